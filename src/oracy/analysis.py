@@ -1,0 +1,172 @@
+"""What was heard in one recording: plain data, from which all else follows in milliseconds."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+FRAME_SECONDS = 0.02
+VOWELS = frozenset(
+    {"AA", "AE", "AH", "AO", "AW", "AY", "EH", "ER", "EY", "IH", "IY", "OW", "OY", "UH", "UW"}
+)
+
+
+class Kind(StrEnum):
+    WORD = "word"
+    FILLER = "filler"
+
+
+class Outcome(StrEnum):
+    """How a word relates to the text of a scripted task."""
+
+    SAID = "said"
+    OMITTED = "omitted"
+    MISPRONOUNCED = "mispronounced"
+    INSERTED = "inserted"
+
+
+class Disfluency(StrEnum):
+    """Why a word is no part of the message: the speaker said it again, or replaced it."""
+
+    REPETITION = "repetition"
+    REPAIR = "repair"
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+
+    @property
+    def duration(self) -> float:
+        # Rounded so that 0.8 - 0.6 meets a threshold of 0.2.
+        return round(self.end - self.start, 6)
+
+
+@dataclass(frozen=True, slots=True)
+class Phone:
+    phone: str
+    """ARPAbet, without a stress digit."""
+    start: float
+    end: float
+    stress: int | None = None
+    """A vowel's dictionary stress: 1 primary, 2 secondary, 0 none."""
+    cost: float | None = None
+    """Mean of -ln P(phone | frame) under the model of native speech. Positive; lower is better."""
+    gop: float | None = None
+    """Goodness of pronunciation: mean of ln P(phone) - ln P(likeliest phone). At most 0."""
+    score: float | None = None
+    """0 to 2, as raters would give it."""
+    heard: str | None = None
+    """The phone that it sounded most like, where that is another."""
+
+    @property
+    def duration(self) -> float:
+        return Span(self.start, self.end).duration
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    """Lower case, without punctuation. A filler is `uh` or `um`."""
+    kind: Kind = Kind.WORD
+    start: float = 0.0
+    end: float = 0.0
+    """Equal to `start` for an omitted word."""
+    confidence: float = 1.0
+    score: float | None = None
+    """0 to 10, as raters would give it."""
+    phones: tuple[Phone, ...] = ()
+    outcome: Outcome | None = None
+    disfluency: Disfluency | None = None
+    flagged: bool = False
+    """We are fairly sure that raters would fault its pronunciation."""
+
+    @property
+    def duration(self) -> float:
+        return Span(self.start, self.end).duration
+
+
+@dataclass(frozen=True, slots=True)
+class Ratings:
+    """What raters would give, from 0 to 10."""
+
+    pronunciation: float
+    fluency: float
+    prosody: float
+    delivery: float
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    """The recording as a signal, whatever was said in it."""
+
+    power: tuple[float, ...]
+    """dB relative to full scale for each frame of the recording; -120 is digital silence."""
+    pitch: tuple[float, ...]
+    """Hz for each frame; 0 where there is no voice."""
+    level: float = -20.0
+    """dB relative to full scale of the loud frames."""
+    snr: float = 40.0
+    """dB from the background to the loud frames."""
+    clipping: float = 0.0
+    """The share of samples, among those of loud frames, that sit at the peak."""
+    speech_seconds: float = 0.0
+    """Time that the phone head took for speech, with or without words."""
+    english: float = 1.0
+    """Whisper's probability that the language is English, averaged over the speech."""
+    fingerprint: str = ""
+    """Equal for two files that decode to the same samples."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    id: str
+    duration: float
+    words: tuple[Word, ...]
+    """Words and fillers in order. With a `text`: its words, and any inserted between them."""
+    fragments: tuple[Span, ...] = ()
+    """Speech that no word explains, such as a word broken off. It is not a pause."""
+    sound: Sound | None = None
+    """Absent for a transcript with no recording, whose times then mean nothing."""
+    ratings: Ratings | None = None
+    text: str | None = None
+    text_match: float | None = None
+    """The probability that the speech is an attempt at `text` and not some other sentence."""
+    recognized: str = ""
+    """What the recogniser heard, or the given transcript, whatever the `text`."""
+    recognizer: str = ""
+    """Such as `whisper-base`, `vosk:NAME` or `transcript`."""
+    audio: str | None = None
+    """The path of the recording."""
+
+    @property
+    def timed(self) -> bool:
+        return self.sound is not None
+
+    @cached_property
+    def tokens(self) -> tuple[Word, ...]:
+        """Words and fillers that were uttered."""
+        return tuple(word for word in self.words if word.outcome != Outcome.OMITTED)
+
+    @cached_property
+    def spoken(self) -> tuple[Word, ...]:
+        """Uttered words, without fillers."""
+        return tuple(word for word in self.tokens if word.kind == Kind.WORD)
+
+    @cached_property
+    def message(self) -> tuple[Word, ...]:
+        """Uttered words, without fillers, repetitions and repairs."""
+        return tuple(word for word in self.spoken if word.disfluency is None)
+
+    def pauses(self, shortest: float = 0.15) -> list[Span]:
+        """Silences between the first token and the last."""
+        if not self.tokens:
+            return []
+        first, last = self.tokens[0].start, self.tokens[-1].end
+        voiced = sorted(
+            [Span(word.start, word.end) for word in self.tokens]
+            + [span for span in self.fragments if first <= span.start < last]
+        )
+        gaps = (Span(before.end, after.start) for before, after in pairwise(voiced))
+        return [gap for gap in gaps if gap.duration >= shortest]

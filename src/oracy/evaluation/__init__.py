@@ -1,0 +1,1 @@
+"""Agreement, standards, fairness, simulations and drift."""

@@ -1,0 +1,1 @@
+"""Manifests, tables and transcripts, read and written."""

@@ -1,0 +1,1 @@
+"""Everything about words that needs a pretrained model."""

@@ -1,0 +1,1 @@
+"""Filter, advisories, models and their fitting, test forms and intervals."""

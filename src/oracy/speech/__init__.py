@@ -1,0 +1,1 @@
+"""Everything about sound that needs a pretrained model."""

@@ -1,0 +1,1 @@
+"""The practice test and the HTTP API."""
