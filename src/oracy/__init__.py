@@ -1,1 +1,65 @@
-"""Score spoken English."""
+"""Score spoken English.
+
+>>> engine = oracy.Engine()
+>>> engine.score("answer.wav", prompt="Describe a place that you like.").score
+>>> oracy.features("recordings/")
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from oracy import features
+from oracy.errors import OracyError, SetupError, UnreadableError, UsageError
+
+if TYPE_CHECKING:
+    from oracy.analysis import Analysis
+    from oracy.engine import Engine
+    from oracy.features.sample import Thresholds
+    from oracy.scoring.results import ResponseScore, TestScore
+    from oracy.task import Task
+
+__version__ = "0.1.0"
+__all__ = [
+    "Analysis",
+    "Engine",
+    "OracyError",
+    "ResponseScore",
+    "SetupError",
+    "Task",
+    "TestScore",
+    "Thresholds",
+    "UnreadableError",
+    "UsageError",
+    "features",
+]
+
+# Each name is imported at its first use, so that `import oracy` is instant.
+_HOMES = {
+    "Analysis": "oracy.analysis",
+    "Engine": "oracy.engine",
+    "ResponseScore": "oracy.scoring.results",
+    "Task": "oracy.task",
+    "TestScore": "oracy.scoring.results",
+    "Thresholds": "oracy.features.sample",
+}
+
+
+class _FeaturesPackage(ModuleType):
+    def __call__(self, *inputs: Any, **options: Any) -> Any:
+        """A data frame with a row for each response. See `oracy.batch.features.features_table`."""
+        return import_module("oracy.batch.features").features_table(*inputs, **options)
+
+
+# `oracy.features` names both a package and a function, so the package can be called.
+features.__class__ = _FeaturesPackage
+
+
+def __getattr__(name: str) -> object:
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    raise AttributeError(f"module 'oracy' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from oracy.cli import main
+
+main()

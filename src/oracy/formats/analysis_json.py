@@ -1,0 +1,120 @@
+"""An analysis as JSON, so that a recording is heard once and studied many times."""
+
+import json
+from dataclasses import fields, replace
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from oracy.analysis import Analysis
+from oracy.errors import UnreadableError
+from oracy.features.sample import Thresholds
+from oracy.formats.saved import Saved, checksum, locate, route
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+FORMAT = "oracy-analysis"
+VERSION = 1
+
+
+def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresholds.pause) -> str:
+    """The JSON of a file in `folder`. Each word has a line to itself, for those who correct it."""
+    record = {"format": FORMAT, "version": VERSION} | _present(analysis)
+    sound = record.pop("sound", None)
+    record |= {
+        "audio_relative": route(analysis.audio, folder),
+        "pauses": [span._asdict() for span in analysis.pauses(pause) if analysis.timed],
+        "checksums": _checksums(analysis),
+        "sound": sound,
+    }
+    lines = []
+    for key, value in record.items():
+        if key == "words" and value:
+            lines.append(' "words": [\n  ' + ",\n  ".join(map(_encode, analysis.words)) + "\n ]")
+        elif value is not None:
+            lines.append(f' "{key}": {_encode(value)}')
+    # A file name that is not valid Unicode survives as JSON's own escapes.
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace").decode()
+
+
+def loads(content: str | bytes, name: str = "saved analysis") -> Analysis:
+    return _parse(content, name)[0]
+
+
+def read_json(path: Path) -> Saved:
+    analysis, record = _parse(path.read_bytes(), str(path))
+    relative = record.get("audio_relative")
+    audio = locate(path, analysis.audio, relative if isinstance(relative, str) else None)
+    analysis = replace(analysis, audio=audio)
+    now, then = _checksums(analysis), record.get("checksums")
+    if not isinstance(then, dict) or now["words"] != then.get("words"):
+        return Saved(analysis, " ".join(word.text for word in analysis.tokens), corrected=True)
+    if now["recognized"] != then.get("recognized"):
+        return Saved(analysis, analysis.recognized, corrected=True)
+    _check_times(analysis, path)
+    return Saved(analysis)
+
+
+def _present(value: Any) -> dict[str, Any]:
+    pairs = ((field.name, getattr(value, field.name)) for field in fields(value))
+    return {name: value for name, value in pairs if value is not None}
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_present).encode
+
+
+def _checksums(analysis: Analysis) -> dict[str, str]:
+    return {
+        "words": checksum(word.text for word in analysis.tokens),
+        "recognized": checksum([analysis.recognized]),
+    }
+
+
+@cache
+def _validator() -> "TypeAdapter[tuple[Analysis]]":
+    from pydantic import ConfigDict, TypeAdapter
+
+    # A bare dataclass takes no config, but one in a tuple does.
+    return TypeAdapter(tuple[Analysis], config=ConfigDict(allow_inf_nan=False))
+
+
+def _parse(content: str | bytes, name: str) -> tuple[Analysis, dict[str, Any]]:
+    from pydantic import ValidationError
+
+    try:
+        record = json.loads(content)
+    except json.JSONDecodeError as error:
+        raise UnreadableError(
+            f"{name}, line {error.lineno}: the JSON is broken or cut off ({error.msg})."
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(f"{name}: this is not JSON in UTF-8.") from error
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise UnreadableError(f"{name}: this is not an analysis saved by `oracy transcribe`.")
+    if record.get("version") != VERSION:
+        raise UnreadableError(
+            f"{name}: its format is version {record.get('version')}, and this oracy reads "
+            f"version {VERSION}. A newer oracy may have saved it: upgrade oracy."
+        )
+    try:
+        return _validator().validate_python((record,))[0], record
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault["loc"][1:])
+        raise UnreadableError(f"{name}, {place[1:]}: {fault['msg']}.") from error
+
+
+def _check_times(analysis: Analysis, path: Path) -> None:
+    if not analysis.timed:
+        return
+    edges = [(time, word) for word in analysis.tokens for time in (word.start, word.end)]
+    if edges:
+        edges = [(0.0, edges[0][1]), *edges, (analysis.duration + 0.1, edges[-1][1])]
+    for (earlier, _), (later, word) in pairwise(edges):
+        if later < earlier - 1e-6:
+            raise UnreadableError(
+                f'{path}: the times of "{word.text}" ({word.start:g} to {word.end:g} s) run '
+                "backwards, overlap the word before or lie outside the recording."
+            )

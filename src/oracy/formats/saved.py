@@ -1,0 +1,72 @@
+"""What our JSON and our TextGrids share: words that a user may correct, and their recording."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from oracy.analysis import Analysis
+from oracy.errors import UnreadableError
+
+JSON, TEXTGRID = ".json", ".textgrid"
+MAX_BYTES = 50 * 2**20
+
+
+@dataclass(frozen=True)
+class Saved:
+    analysis: Analysis
+    """As the file has it, with `audio` set to where the recording is now."""
+    transcript: str | None = None
+    """Words to align to the recording, where the file's own measurements cannot be used."""
+    corrected: bool = False
+
+
+def is_saved(name: str | Path) -> bool:
+    return str(name).lower().endswith((JSON, TEXTGRID))
+
+
+def read_saved(path: Path) -> Saved:
+    if path.suffix.lower() == JSON:
+        from oracy.formats.analysis_json import read_json
+
+        read = read_json
+    else:
+        from oracy.formats.textgrid import read_textgrid
+
+        read = read_textgrid
+    try:
+        size = path.stat().st_size
+        if not size:
+            raise UnreadableError(f"{path}: the file is empty (0 bytes).")
+        if size > MAX_BYTES:
+            raise UnreadableError(f"{path}: the file is over the limit of {MAX_BYTES >> 20} MB.")
+        return read(path)
+    except FileNotFoundError as error:
+        raise UnreadableError(f"{path}: there is no such file. Check the path.") from error
+    except OSError as error:
+        raise UnreadableError(f"{path}: the file cannot be opened ({error.strerror}).") from error
+
+
+def checksum(words: Iterable[str]) -> str:
+    """Saved beside the words, so that a correction shows."""
+    return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:12]
+
+
+def route(audio: str | None, folder: Path | None) -> str | None:
+    """The way from a folder to a recording, which still holds when both are moved together."""
+    if audio is None or folder is None or "://" in audio:
+        return None
+    try:
+        return Path(os.path.relpath(Path(audio).resolve(), folder.resolve())).as_posix()
+    except ValueError:  # They are on different drives.
+        return None
+
+
+def locate(path: Path, audio: str | None, route: str | None) -> str | None:
+    """Where the recording behind a saved file is now or, failing that, where it was."""
+    name = audio and audio.replace("\\", "/").rpartition("/")[2]
+    for known in filter(None, (route, audio, name)):
+        if os.path.isfile(path.parent / known):  # noqa: PTH113 (Path.is_file raises on bad names)
+            return str((path.parent / known).resolve())
+    return audio
