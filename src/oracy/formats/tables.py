@@ -1,0 +1,215 @@
+"""The one reader and the one writer of tables, for every command."""
+
+from __future__ import annotations
+
+import csv
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from oracy.errors import UsageError
+from oracy.files import atomic
+from oracy.formats import grids, numerals
+from oracy.formats.grids import header_key
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+    from numpy.typing import NDArray
+
+TableSource: TypeAlias = "str | Path | pd.DataFrame"
+
+EXTENSIONS = frozenset({".csv", ".tsv", ".parquet"}) | grids.WORKBOOKS
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+# What a spreadsheet would run as a formula, behind any apostrophes that guard it.
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_SIGNED_NUMBER = re.compile(r"[+-]\d*[.,]?\d+([eE][+-]?\d+)?")
+
+
+def read_table(path: str | Path, expect: Iterable[str] = ()) -> pd.DataFrame:
+    """Text cells, indexed by the row numbers that a spreadsheet shows. An empty cell is "".
+
+    `expect` names the columns that the caller knows. They tell the header from a title, and
+    those that are there get that spelling, whatever their case and spacing in the file.
+    """
+    import pandas as pd
+
+    path, expect = Path(path), list(expect)
+    rows, start = grids.read_grid(path, expect)
+    header = [cell.strip() for cell in rows[start]]
+    width = len(header)
+    body = {}
+    for number, row in enumerate(rows[start + 1 :], start + 2):
+        if any(map(str.strip, row[width:])):
+            raise UsageError(
+                f"{path}, row {number}: {len(row)} cells under a header of {width}. "
+                "Put quotes around any cell that holds the separator, or name the extra column."
+            )
+        # The header comes again where two tables were pasted together.
+        if any(map(str.strip, row)) and row != rows[start]:
+            body[number] = row if len(row) == width else (row + [""] * width)[:width]
+    if not body:
+        raise UsageError(f"{path}: there are no rows under the header in row {start + 1}.")
+
+    columns = {}
+    cells_by_column = zip(*body.values(), strict=True)
+    for position, (name, cells) in enumerate(zip(header, cells_by_column, strict=True), 1):
+        values = [_unguarded(cell) if "'" in cell else cell.strip() for cell in cells]
+        if name in columns:
+            raise UsageError(f'{path}, row {start + 1}: two columns are called "{name}".')
+        if name or any(values):
+            columns[_unguarded(name) or f"column {position}"] = pd.array(values, dtype="string")
+    table = pd.DataFrame(columns, index=pd.Index(list(body), name="row"))
+    table.attrs = {
+        "source": str(path),
+        "decimal_comma": numerals.has_decimal_comma(chain(*rows[start + 1 : start + 200])),
+    }
+    spellings = {find_column(table, name): name for name in expect}
+    return table.rename(columns={found: name for found, name in spellings.items() if found})
+
+
+def as_table(source: TableSource, expect: Iterable[str] = ()) -> pd.DataFrame:
+    """A library caller's data frame as it is, or the table in a file, with its own headers."""
+    if not isinstance(source, str | Path):
+        return source
+    return read_table(source, expect)
+
+
+def source_of(table: pd.DataFrame) -> str:
+    return str(table.attrs.get("source", "The table"))
+
+
+def find_column(table: pd.DataFrame, name: str) -> str | None:
+    """The header that means `name`, whatever its case and spacing."""
+    if name in table.columns:
+        return name
+    found = [each for each in table.columns if header_key(str(each)) == header_key(name)]
+    if len(found) > 1:
+        raise UsageError(
+            f'{source_of(table)}: both "{found[0]}" and "{found[1]}" could be the column {name}. '
+            "Rename one."
+        )
+    return found[0] if found else None
+
+
+def column(table: pd.DataFrame, name: str) -> pd.Series[Any]:
+    found = find_column(table, name)
+    if found is None:
+        names = [str(each) for each in table.columns]
+        shown = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
+        raise UsageError(f"{source_of(table)}: there is no column {name}. It has: {shown}.")
+    return table[found]
+
+
+def cell_error(table: pd.DataFrame, name: str, position: int, fault: str) -> UsageError:
+    """`ratings.csv, row 14: "three" in column human is not a number.`"""
+    value = column(table, name).iloc[position]
+    return UsageError(
+        f'{source_of(table)}, row {table.index[position]}: "{value}" in column {name} {fault}'
+    )
+
+
+def texts(table: pd.DataFrame, name: str) -> NDArray[np.object_]:
+    import numpy as np
+
+    cells = column(table, name)
+    values = cells.astype(object).where(cells.notna(), "").tolist()
+    return np.array([grids.as_text(value).strip() for value in values], dtype=object)
+
+
+def numbers(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
+    """A column's numbers, with NaN where a cell is empty or says NA."""
+    import numpy as np
+
+    cells = column(table, name)
+    if cells.dtype.kind in "fiub":
+        values = cells.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    else:
+        written = cells.astype("string").to_numpy(dtype=object, na_value="").tolist()
+        try:
+            values = np.array(numerals.parse(written, table.attrs.get("decimal_comma", False)))
+        except numerals.NumeralError as error:
+            raise cell_error(table, name, error.position, error.fault) from None
+    if np.isinf(values).any():
+        raise cell_error(table, name, int(np.isinf(values).argmax()), "is not a finite number.")
+    return values
+
+
+def check_unique(table: pd.DataFrame, name: str) -> None:
+    seen: dict[str, int] = {}
+    for position, value in enumerate(texts(table, name)):
+        if value and seen.setdefault(value, position) != position:
+            fault = f"is also in row {table.index[seen[value]]}. Each row needs its own."
+            raise cell_error(table, name, position, fault)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a kind of file that `write_table` cannot write, before the work is done."""
+    if path.suffix.lower() not in {*_SEPARATORS, ".parquet"}:
+        raise UsageError(f"{path}: a table is written as .csv, .tsv or .parquet.")
+
+
+def write_table(
+    rows: Iterable[Mapping[str, Any]] | pd.DataFrame,
+    path: Path,
+    columns: Sequence[str] | None = None,
+) -> None:
+    """Write atomically. None and NaN are empty cells.
+
+    With `columns`, CSV rows are streamed; without, the columns are all the rows' keys.
+    """
+    check_writable(path)
+    with atomic(path) as draft:
+        if path.suffix.lower() == ".parquet":
+            import pandas as pd
+
+            frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows))
+            (frame.reindex(columns=columns) if columns else frame).to_parquet(draft, index=False)
+        else:
+            # Without the byte-order mark, Excel reads UTF-8 as the local code page.
+            with draft.open("w", encoding="utf-8-sig", newline="") as file:
+                write_csv(rows, file, columns, _SEPARATORS[path.suffix.lower()])
+
+
+def write_csv(
+    rows: Iterable[Mapping[str, Any]] | pd.DataFrame,
+    file: Any,
+    columns: Sequence[str] | None = None,
+    separator: str = ",",
+) -> None:
+    """CSV to an open text file, in which no cell is a formula."""
+    source: Any = rows
+    if hasattr(source, "columns"):
+        columns = list(columns or source.columns)
+        cells = zip(
+            *(source[name].astype(object).where(source[name].notna(), None) for name in columns),
+            strict=True,
+        )
+        records: Iterable[Iterable[Any]] = cells
+    else:
+        if columns is None:
+            source = list(source)
+            columns = list(dict.fromkeys(chain.from_iterable(source)))
+        records = (map(row.get, columns) for row in source)
+    writer = csv.writer(file, delimiter=separator)
+    writer.writerows(map(_guarded, record) for record in chain([columns], records))
+
+
+def _guarded(value: Any) -> Any:
+    if isinstance(value, str):
+        return f"'{value}" if _is_formula(value) else value
+    if isinstance(value, float):
+        return "" if math.isnan(value) else float(value)
+    return value
+
+
+def _unguarded(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:].strip() if cell.startswith("'") and _is_formula(cell[1:]) else cell
+
+
+def _is_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text)) and not _SIGNED_NUMBER.fullmatch(text)

@@ -1,0 +1,158 @@
+"""A scoring model, as it is stored and as it is applied."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from oracy.errors import UnreadableError, UsageError
+from oracy.files import MODELS
+from oracy.scoring.intervals import Intervals
+from oracy.scoring.judges import Columns, Judge, Vector, judge_scores
+from oracy.scoring.results import Contribution
+from oracy.scoring.stored import Data, Stored
+
+SHIPPED = ("practice", "speechrater", "read-aloud")
+
+
+class MissingFeatureError(UnreadableError):
+    """A response lacks features that the model cannot do without."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    score: float
+    """The baseline plus the contributions, held within the scale."""
+    baseline: float
+    contributions: tuple[Contribution, ...]
+    traits: dict[str, float]
+
+
+class PromptRule(Data):
+    """How one prompt differs from the generic model."""
+
+    shift: float = 0.0
+    judge: str | None = None
+    """A key of `Model.specific`."""
+
+
+def prompt_key(prompt: str | None) -> str:
+    return " ".join((prompt or "").casefold().split())
+
+
+class Model(Stored):
+    format: str = "oracy-model"
+    version: int = 1
+    name: str
+    method: str = "fixed"
+    fitted_on: str
+    """The data, in a sentence that a report can quote."""
+    recognizer: str | None = None
+    feature_version: int | str | None = None
+    scale: tuple[float, float]
+    bounded: bool = True
+    """Whether scores are held within the scale."""
+    scripted: bool | None = None
+    """Whether it was fitted on scripted tasks, where that is known."""
+    judge: Judge
+    """The generic model, which any prompt that is not in `prompts` gets."""
+    prompt_column: str = "prompt"
+    prompts: dict[str, PromptRule] = Field(default_factory=dict)
+    """By `prompt_key`, as is `content`."""
+    specific: dict[str, Judge] = Field(default_factory=dict)
+    content: dict[str, Any] = Field(default_factory=dict)
+    """Content vectors of the prompts that had rated responses."""
+    intervals: Intervals | None = None
+    notes: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.scale[0] >= self.scale[1]:
+            raise ValueError("the scale must run from low to high")
+        for rule in self.prompts.values():
+            if rule.judge is not None and rule.judge not in self.specific:
+                raise ValueError(f"there is no specific model called {rule.judge}")
+        return self
+
+    @classmethod
+    def load(cls, name_or_path: "str | Path | Model") -> "Model":
+        """One of the shipped models, by name, or a file."""
+        if isinstance(name_or_path, Model):
+            return name_or_path
+        if name_or_path in SHIPPED:
+            return cls.read(MODELS / f"{name_or_path}.json")
+        if not Path(name_or_path).exists():
+            raise UsageError(
+                f"{name_or_path}: there is no such model. Give a model's file, or one of: "
+                f"{', '.join(SHIPPED)}."
+            )
+        return cls.read(Path(name_or_path))
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        judges = (self.judge, *self.specific.values())
+        return tuple(dict.fromkeys(name for judge in judges for name in judge.features))
+
+    def explain(
+        self, features: Mapping[str, float | None], prompt: str | None = None
+    ) -> Prediction:
+        """Score one response. An absent feature is None, or is left out."""
+        judge, shift = self._judge_for(prompt)
+        columns = {name: np.array([features.get(name)], dtype=float) for name in judge.features}
+        score = float(judge_scores(judge, columns)[0]) + shift
+        if math.isnan(score):
+            absent = ", ".join(name for name in judge.features if np.isnan(columns[name][0]))
+            raise MissingFeatureError(
+                f"The model {self.name} needs features that this response lacks: {absent}."
+            )
+        contributions = tuple(
+            Contribution(name, features.get(name), float(points[0]))
+            for name, points in judge.points(columns).items()
+        )
+        traits = {
+            trait: float(self._held(value + shift)[0])
+            for trait, value in judge.traits(columns).items()
+            if not np.isnan(value[0])
+        }
+        held = float(self._held(np.array(score)))
+        return Prediction(held, judge.baseline + shift, contributions, traits)
+
+    def predict(self, columns: Columns, prompts: Sequence[str] | None = None) -> Vector:
+        """Score many responses. The score is NaN where needed features are absent."""
+        scores = judge_scores(self.judge, columns)
+        if self.prompts and prompts is not None:
+            rows_of: dict[str, list[int]] = {}
+            for row, prompt in enumerate(prompts):
+                rows_of.setdefault(prompt, []).append(row)
+            for prompt, rows in rows_of.items():
+                judge, shift = self._judge_for(prompt)
+                own = {name: columns[name][rows] for name in judge.features}
+                scores[rows] = judge_scores(judge, own) + shift
+        return self._held(scores)
+
+    def interval(self, mean: float, tasks: int = 1) -> tuple[float, float] | None:
+        """The 90% prediction interval for the raters' mean score over this many tasks."""
+        if self.intervals is None:
+            return None
+        low, high = self.bounds(np.array([mean]), tasks)
+        return float(low[0]), float(high[0])
+
+    def bounds(self, means: Vector, tasks: int = 1) -> tuple[Vector, Vector]:
+        """`interval` for many scores at once; NaN where there is no score or no interval model."""
+        if self.intervals is None:
+            return means * np.nan, means * np.nan
+        low, high = self.intervals.bounds(means, tasks)
+        return self._held(low), self._held(high)
+
+    def _judge_for(self, prompt: str | None) -> tuple[Judge, float]:
+        rule = self.prompts.get(prompt_key(prompt))
+        if rule is None:
+            return self.judge, 0.0
+        return self.judge if rule.judge is None else self.specific[rule.judge], rule.shift
+
+    def _held(self, scores: Vector) -> Vector:
+        return np.clip(scores, *self.scale) if self.bounded else scores
