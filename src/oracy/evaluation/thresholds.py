@@ -54,7 +54,7 @@ _CRITERIA = (
     ("sd_ratio", "Ratio of deviations, human to machine", (ACT,), *SD_RATIO),
     ("qwk_rounded_loss", "Quadratic kappa below the humans'", _BOTH, None, MAX_DEGRADATION),
     ("pearson_loss", "Correlation below the humans'", (E_RATER,), None, MAX_DEGRADATION),
-    ("exact_loss", "Exact agreement below the humans', points", (ACT,), None, MAX_EXACT_DEGRADATION),
+    ("exact_loss", "Exact agreement, % below the humans'", (ACT,), None, MAX_EXACT_DEGRADATION),
     ("group_smd", "Largest SMD of a group", (E_RATER,), -MAX_GROUP_SMD, MAX_GROUP_SMD),
     ("exact", "Exact agreement, %", (INTELLIMETRIC,), 70.0, None),
     ("discrepant", "More than one level apart, %", (INTELLIMETRIC,), None, 1.0),

@@ -4,19 +4,23 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from oracy.errors import UnreadableError, UsageError
 from oracy.files import MODELS
+from oracy.language.content_vectors import ContentVectors
 from oracy.scoring.intervals import Intervals
-from oracy.scoring.judges import Columns, Judge, Vector, judge_scores
+from oracy.scoring.judges import Columns, Judge, Linear, Vector, judge_scores
 from oracy.scoring.results import Contribution
 from oracy.scoring.stored import Data, Stored
 
 SHIPPED = ("practice", "speechrater", "read-aloud")
+CONTENT_FEATURES = ("content_level", "content_top")
+"""These come from a model's own content vectors, and not from the catalogue."""
 
 
 class MissingFeatureError(UnreadableError):
@@ -38,6 +42,16 @@ class PromptRule(Data):
     shift: float = 0.0
     judge: str | None = None
     """A key of `Model.specific`."""
+
+
+class OwnFilter(Data):
+    """A user's classification by regression: 1 is scorable, and 0 anomalous."""
+
+    judge: Linear
+    cutoff: float
+
+    def rejects(self, columns: Columns) -> NDArray[np.bool_]:
+        return judge_scores(self.judge, columns) < self.cutoff
 
 
 def prompt_key(prompt: str | None) -> str:
@@ -64,9 +78,11 @@ class Model(Stored):
     prompts: dict[str, PromptRule] = Field(default_factory=dict)
     """By `prompt_key`, as is `content`."""
     specific: dict[str, Judge] = Field(default_factory=dict)
-    content: dict[str, Any] = Field(default_factory=dict)
+    content: dict[str, ContentVectors] = Field(default_factory=dict)
     """Content vectors of the prompts that had rated responses."""
     intervals: Intervals | None = None
+    filter: OwnFilter | None = None
+    """Applied after the shipped filter, to the features as a table holds them."""
     notes: tuple[str, ...] = ()
 
     @model_validator(mode="after")
@@ -94,15 +110,25 @@ class Model(Stored):
 
     @property
     def features(self) -> tuple[str, ...]:
-        judges = (self.judge, *self.specific.values())
+        judges = [self.judge, *self.specific.values()]
+        judges += [self.filter.judge] if self.filter else []
         return tuple(dict.fromkeys(name for judge in judges for name in judge.features))
+
+    def content_for(self, prompt: str | None) -> ContentVectors | None:
+        return self.content.get(prompt_key(prompt))
+
+    def rejects(self, features: Mapping[str, float | None]) -> bool:
+        """Whether the model has a filter of its own that finds the response anomalous."""
+        if self.filter is None:
+            return False
+        return bool(self.filter.rejects(_as_columns(features, self.filter.judge))[0])
 
     def explain(
         self, features: Mapping[str, float | None], prompt: str | None = None
     ) -> Prediction:
         """Score one response. An absent feature is None, or is left out."""
         judge, shift = self._judge_for(prompt)
-        columns = {name: np.array([features.get(name)], dtype=float) for name in judge.features}
+        columns = _as_columns(features, judge)
         score = float(judge_scores(judge, columns)[0]) + shift
         if math.isnan(score):
             absent = ", ".join(name for name in judge.features if np.isnan(columns[name][0]))
@@ -156,3 +182,7 @@ class Model(Stored):
 
     def _held(self, scores: Vector) -> Vector:
         return np.clip(scores, *self.scale) if self.bounded else scores
+
+
+def _as_columns(features: Mapping[str, float | None], judge: Judge) -> Columns:
+    return {name: np.array([features.get(name)], dtype=float) for name in judge.features}

@@ -1,0 +1,95 @@
+"""A shipped model brought to a user's ratings, as freely as the amount of data allows."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from oracy.scoring.fitting.content import fit_content
+from oracy.scoring.fitting.linear import fit_linear, refitted
+from oracy.scoring.fitting.rated import NoModelError, Rated, Recipe
+from oracy.scoring.fitting.scopes import FEWEST_FOR_MODEL, rows_by, with_intercepts
+from oracy.scoring.fitting.validation import cross_validate
+from oracy.scoring.judges import Judge, Linear
+from oracy.scoring.model import CONTENT_FEATURES, Model
+
+# The responses and the speakers that each freer method needs before it is tried.
+NEEDS = {"reweighted": (100, 20), "catalogue": (300, 50)}
+# A freer method has to cut the held-out error by this share, or the simpler one stays.
+WORTHWHILE = 0.02
+DESCRIPTIONS = {
+    "rescaled": "the weights of {base}, with a new slope and intercept",
+    "reweighted": "the features of {base}, with new weights",
+    "catalogue": "features and weights chosen from the whole catalogue",
+}
+_WITH_INTERCEPTS = " + prompts"
+
+
+@dataclass(frozen=True)
+class Calibration:
+    base: Linear
+    base_name: str
+    blank: Model
+    """What the new model is called, and its scale."""
+    directions: Mapping[str, int]
+
+    def fit(self, data: Rated) -> Model:
+        """The simplest model that no freer one clearly beats on held-out speakers."""
+        size = (len(data), len(set(data.people)))
+        methods = ["rescaled"]
+        methods += [name for name, least in NEEDS.items() if np.all(np.array(size) >= least)]
+        by_prompt = len(rows_by(data.prompts, FEWEST_FOR_MODEL)) > 1
+        vectors, data = fit_content(data)
+
+        def candidates(responses: Rated) -> dict[str, Model]:
+            models = {}
+            for method in methods:
+                with suppress(NoModelError):
+                    models[method] = self._model(method, responses)
+                    if by_prompt:
+                        models[method + _WITH_INTERCEPTS] = with_intercepts(
+                            models[method], responses
+                        )
+            return models
+
+        models = candidates(data)
+        if not models:
+            # The simplest method's failure is the one that explains itself best.
+            return self._model("rescaled", data)
+        best = next(iter(models))
+        if len(models) > 1:
+            scores = cross_validate(data, candidates)
+            errors = {name: np.sqrt(np.mean((scores[name] - data.human) ** 2)) for name in models}
+            for name in models:
+                best = name if errors[name] < (1 - WORTHWHILE) * errors[best] else best
+        return models[best].model_copy(update={"content": vectors})
+
+    def describe(self, model: Model) -> str:
+        method = DESCRIPTIONS[model.method].format(base=self.base_name)
+        return method + (", and an intercept for each prompt" if model.prompts else "")
+
+    def _model(self, method: str, data: Rated) -> Model:
+        judge: Judge
+        if method == "rescaled":
+            judge = refitted(self.base, data)
+        else:
+            names = data.columns if method == "catalogue" else self.base.features
+            columns = {
+                name: values
+                for name, values in data.columns.items()
+                if name in CONTENT_FEATURES or (name in names and name in self.directions)
+            }
+            directions = {**self.directions, **dict.fromkeys(CONTENT_FEATURES, 1)}
+            recipe = Recipe("nnls", directions=directions)
+            judge = self._like_base(fit_linear(replace(data, columns=columns), recipe, []))
+        return self.blank.model_copy(update={"method": method, "judge": judge})
+
+    def _like_base(self, judge: Linear) -> Linear:
+        """With the base's traits, and able to score whatever has most of its features."""
+        traits = {term.feature: term.trait for term in self.base.terms}
+        terms = tuple(
+            term.model_copy(update={"optional": True, "trait": traits.get(term.feature)})
+            for term in judge.terms
+        )
+        return judge.model_copy(update={"terms": terms, "least_weight": 0.5})
