@@ -1,0 +1,1 @@
+"""Fit and measure the filter and the shipped scoring models."""

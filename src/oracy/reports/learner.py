@@ -1,0 +1,143 @@
+"""The learner's report, for one response or for a test: one page that needs nothing else."""
+
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from oracy.analysis import Word
+from oracy.features.catalogue import CATALOGUE
+from oracy.reports import transcript
+from oracy.reports.pages import asset, render
+from oracy.scoring.advisories import ADVISORIES
+from oracy.scoring.feedback import things_to_work_on
+from oracy.scoring.results import ResponseScore, Status, TestScore
+from oracy.scoring.scorer import advice_for
+from oracy.scoring.sounds import sounds_to_practise
+from oracy.scoring.totals import is_technical_fault
+
+Audio = tuple[bytes, str] | str | None
+"""Bytes and their MIME type, to embed; or an address."""
+
+SCRIPT = str(asset("learner.js"))
+"""The page's only script, for a server that allows it by its hash."""
+
+TRAITS = {
+    "delivery": ("Delivery", "How clear and smooth you sound"),
+    "language": ("Language use", "Your words and grammar"),
+    "topic": ("Topic development", "How fully you answer"),
+}
+
+
+@dataclass(frozen=True)
+class _Step:
+    """One row of the sum that makes a score."""
+
+    label: str
+    measured: str
+    points: float
+
+
+def render_response(result: ResponseScore, audio: Audio = None) -> str:
+    return _page(result.id, [result], [audio], test=None, mode=None)
+
+
+def render_test(test: TestScore, audio: Sequence[Audio] = (), mode: str | None = None) -> str:
+    """`audio` is in the order of the tasks. `mode` is `timed` or `untimed`, where it is known."""
+    recordings = [*audio, *[None] * (len(test.responses) - len(audio))]
+    return _page(test.test, test.responses, recordings, test=test, mode=mode)
+
+
+def _page(
+    name: str,
+    results: Sequence[ResponseScore | None],
+    audio: Sequence[Audio],
+    test: TestScore | None,
+    mode: str | None,
+) -> str:
+    scored = [each for each in results if each and each.status == Status.SCORED]
+    places = {
+        id(word): f"w{number}-{position}"
+        for number, each in enumerate(results, 1)
+        if each and each.analysis
+        for position, word in enumerate(transcript.flow(each.analysis))
+    }
+    words = [word for each in scored if each.analysis for word in each.analysis.message]
+    return render(
+        "learner.html",
+        name=name,
+        test=test,
+        mode=mode,
+        answers=[
+            _answer(number, result, recording)
+            for number, (result, recording) in enumerate(zip(results, audio, strict=True), 1)
+        ],
+        traits=_traits(scored),
+        tips=things_to_work_on(scored),
+        sounds=sounds_to_practise(words),
+        place=lambda word: places[id(word)],
+        is_word=lambda item: isinstance(item, Word),
+        models=list(dict.fromkeys(each.model for each in scored)),
+        spontaneous=any(not each.task.scripted for each in scored),
+        transcript=transcript,
+    )
+
+
+def _answer(number: int, result: ResponseScore | None, audio: Audio) -> dict[str, Any]:
+    if isinstance(audio, tuple):
+        audio = f"data:{audio[1]};base64,{b64encode(audio[0]).decode()}"
+    answer = {"number": number, "result": result, "audio": audio}
+    answer |= {"estimated": is_technical_fault(result), "scored": False}
+    if result is None:
+        return answer | {"problem": "There is no recording for this task."}
+    if result.status == Status.UNREADABLE:
+        return answer | {"problem": f"The recording could not be used. {result.reason}"}
+    if result.status == Status.ANOMALOUS:
+        return answer | {"problem": advice_for(result.reason)}
+    advisories = (ADVISORIES.get(name) for name in result.advisories)
+    return answer | {
+        "scored": True,
+        "notes": [each.message for each in advisories if each and each.for_learner],
+        "relevance_checked": result.task.scripted or result.features.get("relevance") is not None,
+        "traits": _traits([result]),
+        "steps": _steps(result),
+    }
+
+
+def _traits(results: Sequence[ResponseScore]) -> list[dict[str, Any]]:
+    scores = defaultdict(list)
+    for result in results:
+        for trait, score in result.traits.items():
+            scores[trait, result.scale].append(score)
+    return [
+        {"label": label, "meaning": meaning, "score": fmean(values), "scale": scale}
+        for (trait, scale), values in scores.items()
+        for label, meaning in [TRAITS.get(trait, (trait.replace("_", " ").capitalize(), ""))]
+    ]
+
+
+def _steps(result: ResponseScore) -> list[_Step]:
+    steps = []
+    for part in result.contributions:
+        declared = CATALOGUE.get(part.feature)
+        label = declared.label if declared else part.feature.replace("_", " ").capitalize()
+        steps.append(
+            _Step(label, _measured(part.value, declared.unit if declared else ""), part.points)
+        )
+    beyond = (result.score or 0) - (result.baseline or 0) - sum(step.points for step in steps)
+    if abs(beyond) >= 0.005:
+        steps.append(_Step("Kept within the scale", "", beyond))
+    return steps
+
+
+def _measured(value: float | None, unit: str) -> str:
+    if value is None:
+        return "not checked"
+    if unit in ("0-1", "0 to 1", "share", "probability"):
+        return f"{value:.0%}"
+    low, dash, high = unit.replace(" to ", "-").partition("-")
+    if dash and low.isdigit() and high.isdigit():
+        return f"{value:.1f} of {high}"
+    return f"{value:.0f} {unit}" if abs(value) >= 100 else f"{value:.3g} {unit}"

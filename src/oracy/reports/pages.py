@@ -1,0 +1,38 @@
+"""What all pages share: one Jinja environment and one stylesheet.
+
+A page extends `base.html`, and fills its blocks `title`, `style`, `body` and `script`.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+@cache
+def asset(name: str) -> Markup:
+    """A stylesheet or script of ours, to put in a page as it is."""
+    return Markup((TEMPLATES / name).read_text(encoding="utf-8"))
+
+
+@cache
+def environment(*folders: Path) -> Environment:
+    """Templates are looked for in `folders`, and then among the reports' own."""
+    jinja = Environment(
+        loader=FileSystemLoader([*folders, TEMPLATES]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.globals["asset"] = asset
+    return jinja
+
+
+def render(template: str, **values: Any) -> str:
+    return environment().get_template(template).render(values)

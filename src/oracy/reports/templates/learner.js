@@ -1,0 +1,87 @@
+"use strict";
+const MARGIN = 0.04;
+const players = [...document.querySelectorAll("audio")];
+
+function element(tag, text, className = "") {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+function describe(word) {
+  const parts = [element("strong", word.textContent)];
+  const phones = word.dataset.phones.split(" ").filter(Boolean).map((each) => each.split("!"));
+  if (phones.length) {
+    const ipa = element("span", "/", "ipa");
+    for (const [symbol, heard] of phones) ipa.append(element(heard === undefined ? "span" : "mark", symbol));
+    ipa.append("/");
+    parts.push(ipa);
+  }
+  const notes = phones.filter(([, heard]) => heard).map(([a, b]) => `/${a}/ sounded like /${b}/`);
+  if (word.dataset.score) notes.unshift(`${word.dataset.score} of 10`);
+  if (word.title) notes.unshift(word.title);
+  return [...parts, element("span", notes.join(" · "), "muted")];
+}
+
+for (const answer of document.querySelectorAll(".answer")) {
+  const audio = answer.querySelector("audio");
+  const timeline = answer.querySelector(".timeline");
+  const words = [...answer.querySelectorAll("button.word")];
+  let stopAt = Infinity;
+  let frame;
+
+  const play = (start, end) => {
+    stopAt = end;
+    audio.currentTime = Math.max(0, start);
+    // A second click before the first has started to play rejects the first.
+    audio.play().catch(() => {});
+  };
+  // Frames, because timeupdate comes only four times a second: longer than many words.
+  const follow = () => {
+    const now = audio.currentTime;
+    if (now >= stopAt) audio.pause();
+    const x = (1000 * now) / timeline?.dataset.seconds;
+    for (const end of ["x1", "x2"]) timeline?.querySelector(".playhead").setAttribute(end, x);
+    for (const word of words) {
+      const { start, end } = word.dataset;
+      word.classList.toggle("now", !audio.paused && now >= start && now < end);
+    }
+    if (!audio.paused) frame = requestAnimationFrame(follow);
+  };
+  const rove = (to) => words.forEach((word) => (word.tabIndex = word === to ? 0 : -1));
+
+  audio?.addEventListener("play", () => {
+    for (const other of players) if (other !== audio) other.pause();
+    cancelAnimationFrame(frame);
+    follow();
+  });
+  audio?.addEventListener("pause", () => {
+    if (audio.paused) stopAt = Infinity;
+  });
+  timeline?.addEventListener("click", (event) => {
+    const box = timeline.getBoundingClientRect();
+    if (audio) play(((event.clientX - box.left) / box.width) * timeline.dataset.seconds, Infinity);
+  });
+  words.forEach((word, position) => {
+    word.addEventListener("click", () => {
+      for (const other of words) other.classList.toggle("chosen", other === word);
+      rove(word);
+      answer.querySelector(".detail").replaceChildren(...describe(word));
+      const [start, end] = [Number(word.dataset.start), Number(word.dataset.end)];
+      if (audio && end > start) play(start - MARGIN, end + MARGIN);
+    });
+    word.addEventListener("keydown", (event) => {
+      const next = words[position + { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
+      if (!next) return;
+      event.preventDefault();
+      rove(next);
+      next.focus();
+    });
+  });
+}
+
+for (const example of document.querySelectorAll("[data-word]")) {
+  example.addEventListener("click", () => {
+    const word = document.getElementById(example.dataset.word);
+    word.click();
+    if (!word.closest(".answer").querySelector("audio")) word.focus();
+  });
+}

@@ -1,0 +1,105 @@
+"""A response's words and pauses, laid out as text and along a timeline."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import ceil
+
+from oracy.analysis import FRAME_SECONDS, Analysis, Kind, Outcome, Span, Word
+from oracy.features.sample import Thresholds
+from oracy.scoring.sounds import ipa, is_weak, symbol
+
+CLEAR_WORD = 8.0
+_BARS = 240
+_RANGE_DB = 36.0
+_TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600)
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Drawn in a box 1000 wide and 100 high."""
+
+    bars: dict[str, str]
+    """For each look of word, the SVG path of its loudness bars."""
+    bar_width: float
+    pauses: list[tuple[float, float]]
+    """The left edge and the width of each long pause."""
+    ticks: list[tuple[float, str]]
+    """The percentage along, and the label."""
+
+
+def look(word: Word) -> str:
+    """The class that colours a word."""
+    if word.outcome == Outcome.OMITTED:
+        return "omitted"
+    if word.kind == Kind.FILLER:
+        return "filler"
+    if word.flagged or word.outcome == Outcome.MISPRONOUNCED:
+        return "flagged"
+    if word.score is None:
+        return "unrated"
+    return "clear" if word.score >= CLEAR_WORD else "fair"
+
+
+def remark(word: Word) -> str:
+    if word.outcome in (Outcome.OMITTED, Outcome.INSERTED):
+        return "not heard" if word.outcome == Outcome.OMITTED else "not in the text"
+    if word.kind == Kind.FILLER:
+        return "a filler"
+    if word.disfluency:
+        return "said again" if word.disfluency == "repetition" else "then corrected"
+    return ""
+
+
+def written(word: Word) -> str:
+    return word.text.capitalize() if word.text.split("'")[0] == "i" else word.text
+
+
+def phones(word: Word) -> str:
+    """IPA for the page's script. `θ!s` is a weak θ that sounded like s."""
+    return " ".join(
+        ipa(phone) + (f"!{symbol(phone.heard or '')}" if is_weak(phone) else "")
+        for phone in word.phones
+    )
+
+
+def flow(analysis: Analysis) -> list[Word | Span]:
+    """The words in order, with the pauses between them."""
+    pauses = analysis.pauses(Thresholds.pause)[::-1] if analysis.timed else []
+    items: list[Word | Span] = []
+    for word in analysis.words:
+        while pauses and word.outcome != Outcome.OMITTED and pauses[-1].start < word.start:
+            items.append(pauses.pop())
+        items.append(word)
+    return items
+
+
+def timeline(analysis: Analysis) -> Timeline | None:
+    sound, seconds = analysis.sound, analysis.duration
+    if sound is None or not sound.power or seconds <= 0:
+        return None
+    looks = ["quiet"] * len(sound.power)
+    for word in analysis.tokens:
+        frames = slice(round(word.start / FRAME_SECONDS), round(word.end / FRAME_SECONDS))
+        looks[frames] = [look(word)] * len(looks[frames])
+
+    step = ceil(len(sound.power) / _BARS)
+    bar_width = 1000 * step * FRAME_SECONDS / seconds
+    # Against a floor, so that silence is not drawn as if it were loud.
+    top = max(sound.level, -60.0) + 3
+    bars: dict[str, str] = defaultdict(str)
+    for number, first in enumerate(range(0, len(sound.power), step)):
+        loudest = max(range(first, min(first + step, len(looks))), key=sound.power.__getitem__)
+        share = min(1.0, max(0.0, 1 + (sound.power[loudest] - top) / _RANGE_DB))
+        half = max(1, round(44 * share**2))
+        bars[looks[loudest]] += f"M{(number + 0.5) * bar_width:.1f} {50 - half}v{2 * half}"
+
+    pauses = [
+        (round(1000 * pause.start / seconds, 1), round(1000 * pause.duration / seconds, 1))
+        for pause in analysis.pauses(Thresholds.long_pause)
+    ]
+    every = next((each for each in _TICK_SECONDS if seconds / each <= 6), _TICK_SECONDS[-1])
+    ticks = [
+        (round(100 * at / seconds, 1), f"{at // 60}:{at % 60:02}")
+        for at in range(0, ceil(seconds * 0.92), every)
+    ]
+    return Timeline(dict(bars), round(bar_width * 0.7, 1), pauses, ticks)

@@ -1,0 +1,124 @@
+"""Whether a response can be scored at all and, if not, what the speaker should fix.
+
+Turning away a real attempt is the worst error, so each rule asks for strong evidence. The
+recording level only ever chooses between two names for a fault: it turns nothing away.
+"""
+
+from functools import cache
+from math import sqrt
+
+import numpy as np
+
+from oracy.analysis import Sound
+from oracy.features.catalogue import measure
+from oracy.features.sample import Sample
+from oracy.files import MODELS
+from oracy.language.tokens import split_words
+from oracy.scoring.judges import Linear, judge_scores
+from oracy.scoring.stored import Stored
+from oracy.task import Task
+
+REASONS = {
+    "silence": "The recording is silent. Check that the right microphone is on and not muted.",
+    "no-speech": "We heard sound, but no words. Speak towards the microphone once it is recording.",
+    "too-quiet": "Your voice is too faint to score fairly. Move closer to the microphone, or turn "
+    "up its level.",
+    "too-noisy": "The background is too loud to score you fairly. Find a quieter place, or move "
+    "closer to the microphone.",
+    "distorted": "The recording is so loud that it is distorted. Move back from the microphone, or "
+    "turn down its level.",
+    "too-brief": "There are too few words to score. Say a few sentences, even simple ones.",
+    "not-english": "This did not sound like English. Please answer in English.",
+    "wrong-sentence": "This did not sound like the sentence of this task. Say it word for word.",
+    "filtered": "This is not like the answers that your programme scores. Answer the question "
+    "fully, in a quiet place.",
+}
+TECHNICAL_FAULTS = frozenset({"too-quiet", "too-noisy", "distorted"})
+"""The speaker made an attempt, and the recording lost it."""
+
+FEATURES = ("types", "confavg", "powmean", "powmeandev")
+USUAL_SECONDS = 45.0
+FEWEST_WORDS = 8
+AMPLE_TYPES = 16
+FAINT_DBFS = -55.0
+LEAST_SNR = 10.0
+MOST_CLIPPING = 0.25
+LEAST_TEXT_MATCH = 0.5
+
+
+class Filter(Stored):
+    """Classification by regression (Xi et al. 2008, section 7): 1 is scorable, 0 anomalous."""
+
+    format: str = "oracy-filter"
+    version: int = 1
+    fitted_on: str
+    judge: Linear
+    cutoff: float
+
+    def accepts(self, inputs: dict[str, float]) -> bool:
+        columns = {name: np.array([value]) for name, value in inputs.items()}
+        return bool(judge_scores(self.judge, columns)[0] >= self.cutoff)
+
+
+@cache
+def shipped_filter() -> Filter:
+    return Filter.read(MODELS / "filter.json")
+
+
+def filter_inputs(sample: Sample) -> dict[str, float]:
+    """The report's four features, freed from the task's length and the recording level."""
+    values = measure(sample, FEATURES)
+    inputs = {name: value or 0.0 for name, value in values.items()}
+    task, sound = sample.task, sample.analysis.sound
+    ample = AMPLE_TYPES * _share_of_usual(task)
+    if task.text:
+        ample = min(ample, len(set(split_words(task.text))) or 1)
+    inputs["types"] = min(1.0, inputs["types"] / ample)
+    if sound and values["powmean"] is not None:
+        inputs["powmean"] -= sound.level
+    return inputs
+
+
+def fewest_words(task: Task) -> int:
+    return 1 if task.scripted else max(1, round(FEWEST_WORDS * _share_of_usual(task)))
+
+
+def screen(sample: Sample, model: Filter | None = None) -> str:
+    """The name of the reason why the response is anomalous, or "" if it can be scored."""
+    analysis, sound = sample.analysis, sample.analysis.sound
+    enough = len(analysis.spoken) >= fewest_words(sample.task)
+    if sound is None:
+        return "" if enough else "too-brief" if analysis.spoken else "no-speech"
+
+    is_speech = bool(analysis.spoken) and (model or shipped_filter()).accepts(filter_inputs(sample))
+    voice_is_there = sound.speech_seconds >= 2 or (is_speech and enough)
+    if voice_is_there and (fault := _poor_sound(sound)):
+        return fault
+    if not analysis.recognized.strip() and not analysis.spoken:
+        return "silence" if sound.level < FAINT_DBFS else "no-speech"
+    if _is_another_language(sample, sound):
+        return "not-english"
+    if analysis.text_match is not None and analysis.text_match < LEAST_TEXT_MATCH:
+        return "wrong-sentence"
+    if not enough:
+        return "too-brief"
+    return "" if is_speech else "no-speech"
+
+
+def _share_of_usual(task: Task) -> float:
+    # The root, because those who say little do not say twice as much in twice the time.
+    return sqrt(min(task.speaking_seconds or USUAL_SECONDS, 60) / USUAL_SECONDS)
+
+
+def _poor_sound(sound: Sound) -> str:
+    if sound.clipping > MOST_CLIPPING:
+        return "distorted"
+    if sound.snr < LEAST_SNR:
+        return "too-quiet" if sound.level < FAINT_DBFS else "too-noisy"
+    return ""
+
+
+def _is_another_language(sample: Sample, sound: Sound) -> bool:
+    if sample.task.scripted:
+        return False
+    return sound.english < 0.05

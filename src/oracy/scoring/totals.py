@@ -1,0 +1,150 @@
+"""From the scores of one person's tasks to a total, its interval and its level."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import floor, fsum
+
+import numpy as np
+
+from oracy.errors import UsageError
+from oracy.scoring.choice import default_model, models_for, scale_map, shipped_model
+from oracy.scoring.filter import TECHNICAL_FAULTS
+from oracy.scoring.forms import Form, Points, Scale, usual_scale
+from oracy.scoring.model import SHIPPED, Model
+from oracy.scoring.results import ResponseScore, Status, TestScore, TotalStatus
+from oracy.task import Task
+
+
+@dataclass(frozen=True)
+class _Mark:
+    """One scored task, on the form's scale."""
+
+    score: float
+    weight: float
+    model: Model
+    map: Points
+
+
+def is_technical_fault(response: ResponseScore | None) -> bool:
+    """Whether a lost response is estimated from the others. Any other counts 0."""
+    return response is not None and (
+        response.status == Status.UNREADABLE or response.reason in TECHNICAL_FAULTS
+    )
+
+
+def check_total(test: str, tasks: Iterable[Task], form: Form | None, model: Model | None) -> None:
+    """Refuse, before anything is heard, a test that could be totalled only by guesswork."""
+    if form:
+        models_for(form, model)
+    else:
+        _scale_without_form(test, [model or default_model(task) for task in tasks])
+
+
+def total(
+    test: str,
+    responses: Sequence[ResponseScore | None],
+    form: Form | None = None,
+    model: Model | None = None,
+) -> TestScore:
+    """`responses` has one entry for each task; `model` is the one that replaced the defaults."""
+    name = form.name if form else ""
+    if form and len(responses) != len(form.tasks):
+        raise UsageError(f"Test {test}: form {name} has {len(form.tasks)} tasks to total.")
+    weights = [task.weight for task in form.tasks] if form else [1.0] * len(responses)
+    scored = {at: each for at, each in enumerate(responses) if each and each.score is not None}
+    lost = [at for at in range(len(responses)) if at not in scored]
+    if len(lost) > 1 or not scored:
+        return TestScore(test, TotalStatus.RETAKE, tuple(responses), form=name)
+
+    planned = models_for(form, model) if form else [model] * len(responses)
+    models = {at: _model_of(each, planned[at]) for at, each in scored.items()}
+    scale = form.scale if form else _scale_without_form(test, list(models.values()))
+    marks = []
+    for at, each in scored.items():
+        points = scale_map(scale, models[at].scale, f"Test {test}: model {each.model}")
+        marks.append(_Mark(_mapped(each.score or 0.0, points), weights[at], models[at], points))
+
+    earned = fsum(mark.weight for mark in marks)
+    mean = fsum(mark.score * mark.weight for mark in marks) / earned
+    skipped = bool(lost) and not is_technical_fault(responses[lost[0]])
+    share = earned / fsum(weights) if skipped else 1.0
+    zero = min(0.0, scale.tasks[0])
+
+    def overall(task_mean: float) -> float:
+        return zero + (task_mean - zero) * share
+
+    bounds = _interval(mean, marks)
+    low, high = (reported(overall(end), scale) for end in bounds) if bounds else (None, None)
+    scaled = reported(overall(mean), scale)
+    bottom = 0.0 if scale.table else scale.tasks[0]
+    return TestScore(
+        test,
+        TotalStatus.INCOMPLETE if lost else TotalStatus.SCORED,
+        tuple(responses),
+        raw=round(overall(mean) * len(responses), 9),
+        scaled=scaled,
+        low=low,
+        high=high,
+        cefr=cefr_level(scaled, scale),
+        form=name,
+        scale=(reported(bottom, scale), reported(scale.tasks[1], scale)),
+    )
+
+
+def reported(task_mean: float, scale: Scale) -> float:
+    """The score that a test with this mean task score is given."""
+    score = task_mean
+    if scale.table:
+        steps = len(scale.table) - 1
+        # Half up, and without the dust that would put 13.5 just below the half.
+        step = floor(round(task_mean / scale.tasks[1] * steps, 9) + 0.5)
+        score = scale.table[min(max(step, 0), steps)]
+    return max((band for start, band in scale.bands if start <= score), default=score)
+
+
+def cefr_level(score: float, scale: Scale) -> str:
+    reached = [(start, level) for level, start in scale.cefr.items() if start <= score]
+    return max(reached)[1] if reached else ""
+
+
+def _model_of(response: ResponseScore, planned: Model | None) -> Model:
+    if planned and planned.name == response.model:
+        return planned
+    if response.model in SHIPPED:
+        return shipped_model(response.model)
+    raise UsageError(f"{response.id} was scored by {response.model}: total it with that model.")
+
+
+def _scale_without_form(test: str, models: list[Model]) -> Scale:
+    """Our spontaneous models have a known place on 0-30. Any other keeps its own scale."""
+    scales = {model.scale for model in models}
+    if len(scales) > 1:
+        raise UsageError(
+            f"Test {test} has both scripted and spontaneous tasks, whose scores are on different "
+            "scales. Give a --form that says how to total them, or put them in separate tests."
+        )
+    ours = all(each.name in SHIPPED and each == shipped_model(each.name) for each in models)
+    if ours and scales == {usual_scale().tasks}:
+        return usual_scale()
+    return Scale.model_construct(tasks=scales.pop())
+
+
+def _mapped(score: float, points: Points, *, back: bool = False) -> float:
+    own, theirs = zip(*points, strict=True)
+    if own == theirs:
+        return score
+    return float(np.interp(score, *((theirs, own) if back else (own, theirs))))
+
+
+def _interval(mean: float, marks: list[_Mark]) -> tuple[float, float] | None:
+    """The widest that any of the test's models gives for the number of tasks that it scored."""
+    ends = []
+    for mark in {mark.model.name: mark for mark in marks}.values():
+        weights = [other.weight for other in marks if other.model.name == mark.model.name]
+        # Unequal weights make a test as unsure as a shorter one (Kish's effective size).
+        tasks = round(fsum(weights) ** 2 / fsum(weight**2 for weight in weights))
+        bounds = mark.model.interval(_mapped(mean, mark.map, back=True), tasks)
+        if bounds is None:
+            return None
+        ends += [_mapped(end, mark.map) for end in bounds]
+    return min(ends), max(ends)
