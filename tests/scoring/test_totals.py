@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from oracy.errors import UsageError
+from oracy.scoring.choice import shipped_model
+from oracy.scoring.forms import Form
+from oracy.scoring.results import ResponseScore, Status, TotalStatus
+from oracy.scoring.totals import check_total, total
+from oracy.task import Task
+
+SIX = Form.load("six-task")
+MIXED = Form.load("repeat-and-interview")
+UNREADABLE = ResponseScore("r", Status.UNREADABLE, "the file is empty")
+
+
+def scored(*scores, model="practice"):
+    return [ResponseScore("r", Status.SCORED, score=score, model=model) for score in scores]
+
+
+def anomalous(reason):
+    return ResponseScore("r", Status.ANOMALOUS, reason)
+
+
+def test_raw_totals_scale_as_the_table_says():
+    scaled = [total("t", scored(*[raw / 6] * 6), SIX).scaled for raw in range(24, 5, -1)]
+    assert scaled == [30, 29, 28, 27, 26, 24, 23, 22, 20, 19, 18, 17, 15, 14, 13, 11, 10, 9, 8]
+
+
+def test_a_half_rounds_up():
+    assert total("t", scored(2.1, 2.1, 2.1, 2.1, 2.1, 2.0), SIX).scaled == 17
+    assert total("t", scored(2.1, 2.1, 2.1, 2.1, 2.1, 1.99), SIX).scaled == 15
+
+
+@pytest.mark.parametrize(
+    ("raw", "level"),
+    [(7, "A1"), (8, "A2"), (12, "A2"), (13, "B1"), (16, "B2"), (20, "C1"), (22, "C2")],
+)
+def test_cefr_level(raw, level):
+    assert total("t", scored(*[raw / 6] * 6)).cefr == level
+
+
+@pytest.mark.parametrize("model", ["practice", "speechrater"])
+def test_the_reports_example_raw_14_gives_10_to_18(model):
+    result = total("t", scored(*[14 / 6] * 6, model=model))
+    assert (result.raw, result.scaled, result.low, result.high) == (14, 18, 13, 23)
+
+
+def test_another_length_is_scaled_by_its_mean_and_is_less_sure_when_shorter():
+    results = [total("t", scored(*[2.5] * count)) for count in (1, 2, 6, 12)]
+    assert [(r.raw, r.scaled) for r in results] == [(2.5, 19), (5, 19), (15, 19), (30, 19)]
+    one, two, six, twelve = (result.high - result.low for result in results)
+    assert one > two > six == twelve
+
+
+@pytest.mark.parametrize(("tasks", "rmse"), [(1, 0.60), (3, 1.30 / 3), (6, 2.48 / 6)])
+def test_intervals_cover_about_nine_simulated_tests_in_ten(tasks, rmse):
+    random = np.random.default_rng(7)
+    machine = random.normal(2.5, 0.5, 20_000).clip(1, 4)
+    human = (machine + random.normal(0, rmse, len(machine))).clip(1, 4)
+    low, high = shipped_model("practice").bounds(machine, tasks)
+    assert 0.87 <= np.mean((low <= human) & (human <= high)) <= 0.93
+
+
+@pytest.mark.parametrize("lost", [None, *map(anomalous, ["silence", "not-english", "off-topic"])])
+def test_a_response_that_is_missing_or_no_attempt_counts_zero(lost):
+    result = total("t", [*scored(3, 3, 3, 3, 3), lost], SIX)
+    assert (result.status, result.raw, result.scaled) == (TotalStatus.INCOMPLETE, 15, 19)
+
+
+@pytest.mark.parametrize("lost", [UNREADABLE, anomalous("too-noisy"), anomalous("distorted")])
+def test_a_response_lost_to_a_fault_is_estimated(lost):
+    result = total("t", [lost, *scored(3, 3, 3, 2, 4)], SIX)
+    assert (result.status, result.raw, result.scaled) == (TotalStatus.INCOMPLETE, 18, 23)
+
+
+@pytest.mark.parametrize("responses", [[*scored(3, 3, 3, 3), None, UNREADABLE], [UNREADABLE]])
+def test_two_lost_responses_or_the_only_one_mean_a_retake(responses):
+    result = total("t", responses)
+    assert (result.status, result.raw, result.scaled) == (TotalStatus.RETAKE, None, None)
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.floats(0, 10), min_size=7, max_size=7),
+    st.lists(st.floats(1, 4), min_size=4, max_size=4),
+    st.integers(0, 10),
+)
+def test_skipping_a_task_never_raises_a_total(sentences, answers, skipped):
+    responses = scored(*sentences, model="read-aloud") + scored(*answers)
+    whole = total("t", responses, MIXED)
+    responses[skipped] = None
+    short = total("t", responses, MIXED)
+    assert short.raw < whole.raw and short.scaled <= whole.scaled
+    assert whole.low <= whole.scaled <= whole.high and short.low <= short.scaled <= short.high
+
+
+def test_sentences_are_mapped_and_make_half_of_a_band():
+    # 8 of 10 is worth 3, so the mean is 2.5: 19 of 30, which is band 3.5.
+    result = total("t", scored(*[8] * 7, model="read-aloud") + scored(2, 2, 2, 2), MIXED)
+    assert (result.raw, result.scaled, result.cefr, result.scale) == (27.5, 3.5, "B1", (1, 6))
+
+
+def test_sentences_with_no_form_keep_their_scale_and_get_no_level():
+    result = total("t", scored(6, 7, 8, 9, model="read-aloud"))
+    assert (result.raw, result.scaled, result.cefr, result.scale) == (30, 7.5, "", (0, 10))
+    assert (result.low, result.high) == shipped_model("read-aloud").interval(7.5, 4)
+
+
+def test_a_users_own_scale_of_1_to_4_is_not_taken_for_ours():
+    own = shipped_model("practice").model_copy(update={"name": "school", "intervals": None})
+    result = total("t", scored(2, 3, model="school"), model=own)
+    assert (result.scaled, result.cefr, result.low) == (2.5, "", None)
+
+
+def test_two_scales_are_not_totalled_by_guesswork():
+    with pytest.raises(UsageError, match="Test ana has both scripted and spontaneous"):
+        check_total("ana", [Task(), Task(text="Hello.")], None, None)
