@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import fakes
 import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
@@ -27,3 +28,19 @@ def cli():
     from oracy.cli import app
 
     return lambda *words: CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture
+def heard(monkeypatch, tmp_path_factory):
+    """Puts `fakes.Listener` in place of the networks. Call it for the ids heard since."""
+    diary = tmp_path_factory.mktemp("diary") / "heard.txt"
+    diary.touch()
+    monkeypatch.setenv(fakes.DIARY, str(diary))
+    monkeypatch.setattr("oracy.batch.hearing.Recognizer", fakes.Recognizer)
+
+    def since_last_time():
+        ids = diary.read_text(encoding="utf-8").splitlines()
+        diary.write_text("")
+        return sorted(ids)
+
+    return since_last_time

@@ -115,6 +115,7 @@ class Engine:
         With a form, files go to its tasks by the numbers in their names or, when there is one
         for each task and the names do not say, in the order given. None is a missing response.
         """
+        from oracy.scoring.choice import models_for
         from oracy.scoring.totals import total
 
         if isinstance(sources, str | os.PathLike) or not sources:
@@ -124,14 +125,15 @@ class Engine:
             responses = [self._attempt(source, Task(), None) for source in sources]
         else:
             ordered = _in_task_order(sources, len(form.tasks))
+            models = models_for(form, self.model)
             responses = [
-                self._attempt(source, each.task, self.model or each.model)
-                for source, each in zip(ordered, form.tasks, strict=True)
+                self._attempt(source, each.task, model)
+                for source, each, model in zip(ordered, form.tasks, models, strict=True)
             ]
         return total(test, responses, form, self.model)
 
     def _attempt(
-        self, source: Source | None, task: Task, model: "Model | StrPath | None"
+        self, source: Source | None, task: Task, model: "Model | None"
     ) -> ResponseScore | None:
         from oracy.scoring.scorer import unreadable
 

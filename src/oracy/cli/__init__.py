@@ -3,7 +3,6 @@
 Each command is the function NAME of `cli/NAME.py`, and imports what is heavy only when it runs.
 """
 
-import sys
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -11,10 +10,14 @@ import typer
 from typer.core import TyperGroup
 
 import oracy
+from oracy.cli.messages import say, showing_messages
 from oracy.errors import OracyError, UsageError
 
-COMMANDS: tuple[str, ...] = (
+COMMANDS = (
     # One to a line, in the order of `--help`.
+    "score",
+    "features",
+    "transcribe",
 )
 
 FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
@@ -24,7 +27,8 @@ class _Commands(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
         """The one place where a fault becomes a message and an exit status."""
         try:
-            return super().invoke(ctx)
+            with showing_messages():
+                return super().invoke(ctx)
         except OracyError as error:
             message, status = str(error), WRONG_CALL if isinstance(error, UsageError) else FAILED
         except KeyboardInterrupt:
@@ -34,7 +38,7 @@ class _Commands(TyperGroup):
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             message, status = f"{place}{error.strerror or error}.", FAILED
-        print(f"oracy: {message}", file=sys.stderr)
+        say(f"oracy: {message}")
         raise typer.Exit(status)
 
 

@@ -10,6 +10,8 @@ from oracy.analysis import Analysis
 from oracy.errors import UnreadableError
 
 JSON, TEXTGRID = ".json", ".textgrid"
+# Praat keeps nothing but tiers, so a tier says which recording and text the words belong to.
+SOURCE_TIER = "oracy"
 MAX_BYTES = 50 * 2**20
 
 

@@ -8,14 +8,19 @@ from oracy.errors import UsageError
 
 _NUMBER = re.compile(r"\d+")
 _LABELLED = re.compile(r"(?<![a-z])(?:task|question|item|answer|response|q)[\W_]*(\d+)", re.I)
-_EXTENSION = re.compile(r"\.(?:[a-z][a-z0-9]*|3gpp?)$", re.I)
+_EXTENSION = re.compile(r"(?<=.)\.(?:[a-z][a-z0-9]*|3gpp?)$", re.I)
+
+
+def stem(name: str) -> str:
+    """A file's name without its extension. `Take 10.15` has none."""
+    return _EXTENSION.sub("", name)
 
 
 def match_tasks(names: Sequence[str], count: int) -> list[int]:
     """The index, from 0, of each file's task among `count`. What is ambiguous is refused."""
-    stems = [_EXTENSION.sub("", PurePath(name).name) for name in names]
-    numbers = [[int(digits) for digits in _NUMBER.findall(stem)] for stem in stems]
-    labelled = [[int(digits) for digits in _LABELLED.findall(stem)] for stem in stems]
+    stems = [stem(PurePath(name).name) for name in names]
+    numbers = [[int(digits) for digits in _NUMBER.findall(each)] for each in stems]
+    labelled = [[int(digits) for digits in _LABELLED.findall(each)] for each in stems]
     if not any(labelled) and (column := _only_column(numbers, count)):
         return [number - 1 for number in column]
     taken: dict[int, str] = {}

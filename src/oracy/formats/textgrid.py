@@ -11,11 +11,9 @@ from praatio.utilities.errors import PraatioException
 from oracy.analysis import Analysis
 from oracy.errors import UnreadableError
 from oracy.features.sample import Thresholds
-from oracy.formats.saved import Saved, checksum, locate, route
+from oracy.formats.saved import SOURCE_TIER, Saved, checksum, locate, route
 
 VERSION = 1
-# Praat keeps nothing but tiers, so a tier says which recording and text the words belong to.
-SOURCE_TIER = "oracy"
 # What aligners call a silence.
 _SILENCES = frozenset({"sil", "sp", "spn", "<eps>", "<sil>", "<p:>", "<unk>"})
 
@@ -57,12 +55,22 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
 
 def read_textgrid(path: Path) -> Saved:
     try:
-        grid = textgrid.openTextgrid(str(path), False, "silence", "rename")
+        grid = textgrid.openTextgrid(str(path), True, "silence", "rename")
+        # praatio reads a cut-off file as far as it goes, which would drop the last words.
+        last = grid.tiers[-1]
+        if (
+            isinstance(last, textgrid.IntervalTier)
+            and last.entries[-1].end < last.maxTimestamp - 0.001
+        ):
+            raise ValueError("the last tier ends early")
     except (PraatioException, ValueError, LookupError) as error:
         raise UnreadableError(
             f"{path}: this is not a whole TextGrid in UTF-8 or UTF-16. Save it from Praat as text."
         ) from error
-    labels = {tier.name.lower(): [entry.label for entry in tier.entries] for tier in grid.tiers}
+    labels = {
+        tier.name.lower(): [each.label for each in tier.entries if each.label]
+        for tier in grid.tiers
+    }
     source = _source(labels.pop(SOURCE_TIER, []), path)
     named = [name for name in labels if name.endswith(("words", "word"))] or list(labels)
     if len(named) != 1:

@@ -1,0 +1,183 @@
+"""Many responses to one table of features."""
+
+import json
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import oracy
+from oracy.analysis import Analysis
+from oracy.batch import outputs
+from oracy.batch.grouping import assign_tasks
+from oracy.batch.hearing import Failure
+from oracy.batch.inputs import Collection, Inputs, Response, collect
+from oracy.batch.rows import Row, carried_names
+from oracy.batch.runner import Counts, Options, Runner
+from oracy.batch.spool import Spool
+from oracy.engine import StrPath, load_form
+from oracy.features.sample import Sample, Thresholds
+from oracy.files import write_text
+from oracy.formats import tables
+from oracy.scoring.results import Status
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from oracy.scoring.forms import Form
+
+ABOUT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class _Table:
+    columns: list[str]
+    rows: Iterator[Row]
+    about: dict[str, Any]
+
+
+def features_table(
+    inputs: Inputs,
+    *,
+    form: "Form | StrPath | None" = None,
+    prompt: str | None = None,
+    text: str | None = None,
+    thresholds: Thresholds | None = None,
+    words: bool = False,
+    recognizer: str = "whisper",
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    cache: StrPath | None = None,
+    progress: bool = False,
+) -> "pd.DataFrame":
+    """A row for each response and a column for each feature, which is NaN where it is absent.
+
+    `words` adds a column of what was said, without fillers and repairs. `cache` is a folder that
+    keeps what was heard for the next call. The frame's `attrs` hold the versions and thresholds.
+    """
+    import pandas as pd
+
+    options = Options(recognizer, jobs, scheduler, Path(cache) if cache else None, progress)
+    collection = _prepare(inputs, form, prompt, text)
+    runner = Runner(collection.responses, options)
+    with _measured(collection, runner, thresholds or Thresholds(), words, None) as table:
+        frame = pd.DataFrame(table.rows, columns=table.columns)
+    frame.attrs.update(table.about.items())
+    return frame
+
+
+def write_features(
+    inputs: Inputs,
+    path: Path | None,
+    *,
+    form: "Form | StrPath | None" = None,
+    prompt: str | None = None,
+    text: str | None = None,
+    thresholds: Thresholds | None = None,
+    options: Options | None = None,
+) -> Counts:
+    """Write the table and, beside it, what a paper would cite. With no path, print CSV."""
+    if path:
+        tables.check_writable(path)
+    collection = _prepare(inputs, form, prompt, text)
+    runner = Runner(collection.responses, options or Options())
+    if path:
+        outputs.protect(collection.files(), [path, about_path(path)])
+        outputs.make_folder(path.parent)
+    folder = path.parent if path else None
+    with _measured(collection, runner, thresholds or Thresholds(), False, folder) as table:
+        if path is None:
+            tables.write_csv(table.rows, sys.stdout, table.columns)
+        else:
+            tables.write_table(table.rows, path, table.columns)
+            write_text(about_path(path), json.dumps(table.about, indent=2) + "\n")
+            outputs.remove_drafts([path.parent], runner.started)
+    return runner.counts
+
+
+def about_path(table: Path) -> Path:
+    return table.with_name(f"{table.name}.json")
+
+
+def _prepare(
+    inputs: Inputs, form: "Form | StrPath | None", prompt: str | None, text: str | None
+) -> Collection:
+    collection, loaded = collect(inputs), load_form(form)
+    assign_tasks(collection, loaded, prompt, text, named_tests=loaded is not None)
+    return collection
+
+
+@contextmanager
+def _measured(
+    collection: Collection, runner: Runner, thresholds: Thresholds, words: bool, folder: Path | None
+) -> Iterator[_Table]:
+    responses = collection.responses
+    recognizers: set[str] = set()
+    with Spool[Row](len(responses), folder) as spool:
+
+        def receive(index: int, result: tuple[Row, str] | Failure) -> None:
+            if isinstance(result, Failure):
+                spool[index] = {"status": Status.UNREADABLE.value, "reason": result.message}
+            else:
+                spool[index] = result[0]
+                recognizers.add(result[1])
+
+        runner.run(lambda _: partial(_measure, thresholds=thresholds), receive)
+
+        from oracy.features.catalogue import CATALOGUE, FEATURE_VERSION
+
+        ours = [*CATALOGUE, *["words"] * words, "reason"]
+        grouped = any(each.test for each in responses)
+        given = dict.fromkeys([*collection.columns, *["test", "task"] * grouped])
+        carried = carried_names((name for name in given if name != "id"), {"status", *ours})
+        blank = dict.fromkeys(CATALOGUE, math.nan) | {"words": ""}
+
+        def rows() -> Iterator[Row]:
+            for response, row in zip(responses, spool, strict=True):
+                cells = _cells(response)
+                theirs = {name: cells.get(column, "") for column, name in carried.items()}
+                yield blank | row | theirs | {"id": response.id}
+
+        heard_by = sorted(recognizers - {"transcript"}) or sorted(recognizers)
+        about = {
+            "format": "oracy-features",
+            "version": ABOUT_VERSION,
+            "oracy": oracy.__version__,
+            "feature_version": FEATURE_VERSION,
+            "recognizer": ", ".join(heard_by),
+            "weights": runner.identity if runner.counts.heard or runner.counts.reused else None,
+            "thresholds": asdict(thresholds),
+        }
+        yield _Table(["id", "status", *carried.values(), *ours], rows(), about)
+
+
+def _cells(response: Response) -> dict[str, str]:
+    """Its row of the manifest, with what a form or an option put in place of a cell."""
+    used = {
+        "test": response.test,
+        "task": response.task_name,
+        "prompt": response.task.prompt,
+        "text": response.task.text,
+    }
+    return response.cells | {name: value for name, value in used.items() if value}
+
+
+def _measure(
+    response: Response, analysis: Analysis, recording: Path | None, *, thresholds: Thresholds
+) -> tuple[Row, str]:
+    from oracy.features.catalogue import measure
+    from oracy.scoring.advisories import advise
+    from oracy.scoring.filter import screen
+
+    sample = Sample(analysis, replace(response.task, text=analysis.text), thresholds)
+    values = measure(sample)
+    reason = screen(sample) or next((a.name for a in advise(sample, values) if a.fatal), "")
+    row: Row = {name: value for name, value in values.items() if value is not None}
+    row["status"] = (Status.ANOMALOUS if reason else Status.SCORED).value
+    row["reason"] = reason
+    row["words"] = " ".join(word.text for word in analysis.message)
+    return row, analysis.recognizer

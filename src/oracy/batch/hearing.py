@@ -1,0 +1,152 @@
+"""What a worker does with one response: get its analysis, then make something of it."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from oracy.analysis import Analysis
+from oracy.batch import cache, locations
+from oracy.batch.inputs import Response
+from oracy.engine import Engine, Listens
+from oracy.errors import OracyError, SetupError, UnreadableError
+from oracy.formats.saved import is_saved
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+Finish = Callable[[Response, Analysis, Path | None], T]
+"""Makes the result of a response, from its analysis and its recording on this machine."""
+
+
+@dataclass(frozen=True)
+class Recognizer:
+    spec: str
+    threads: int = 1
+
+    def identity(self) -> str:
+        from oracy.speech.listener import identity
+
+        return identity(self.spec)
+
+    def load(self) -> Listens:
+        return Engine(recognizer=self.spec, threads=self.threads).load()
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[T]):
+    result: T | Failure
+    heard: bool = False
+    reused: bool = False
+    packed: bytes | None = None
+    """A new analysis, for the cache."""
+
+
+_loading = threading.Lock()
+_loaded: dict[tuple[Recognizer, str], Listens] = {}
+
+
+@dataclass
+class _ListenerOnDemand:
+    """The process's one listener, which is not loaded until there is something to hear."""
+
+    recognizer: Recognizer
+    identity: str
+    used: bool = False
+
+    def listen(
+        self, path: Path, *, id: str, text: str | None = None, transcript: str | None = None
+    ) -> Analysis:
+        key = self.recognizer, self.identity
+        with _loading:
+            if key not in _loaded:
+                _loaded.clear()
+                _loaded[key] = self._load()
+            listener = _loaded[key]
+        analysis = listener.listen(path, id=id, text=text, transcript=transcript)
+        self.used = True
+        return analysis
+
+    def _load(self) -> Listens:
+        try:
+            if self.recognizer.identity() != self.identity:
+                raise SetupError("A worker has other weights than this machine. Install one oracy.")
+            return self.recognizer.load()
+        except OracyError:
+            raise
+        # It would fail for every file, so it is no one file's fault.
+        except Exception as error:
+            raise SetupError(f"The recogniser cannot be loaded ({error!r}).") from error
+
+
+@dataclass(frozen=True)
+class Job(Generic[T]):
+    response: Response
+    finish: Finish[T]
+    recognizer: Recognizer
+    identity: str
+    cached: bytes | None
+    keep: bool
+    needs_audio: bool
+
+    def __call__(self) -> Outcome[T]:
+        listener = _ListenerOnDemand(self.recognizer, self.identity)
+        packed = None
+        known = cache.unpack(self.cached) if self.cached else None
+        try:
+            with self._analysis(known, listener) as (analysis, recording):
+                if listener.used and self.keep:
+                    audio = analysis.audio if is_saved(self.response.location or "") else None
+                    packed = cache.pack(replace(analysis, id="", audio=audio))
+                result: T | Failure = self.finish(self.response, analysis, recording)
+        except Exception as error:
+            result = as_failure(self.response.name, error)
+        return Outcome(result, listener.used, known is not None, packed)
+
+    @contextmanager
+    def _analysis(
+        self, analysis: Analysis | None, listener: Listens
+    ) -> Iterator[tuple[Analysis, Path | None]]:
+        response, location = self.response, self.response.location
+        if location is None:
+            from oracy.speech.transcript import analyze_transcript
+
+            yield (
+                analyze_transcript(response.id, response.transcript or "", response.task.text),
+                None,
+            )
+            return
+        with ExitStack() as stack:
+            path = None
+            if analysis is None or self.needs_audio:
+                path = stack.enter_context(locations.local_copy(location, response.name))
+            if analysis is None:
+                assert path
+                analysis = Engine(listener=listener).analyze(
+                    path, response.task.text, response.transcript, id=response.id
+                )
+            if is_saved(location):
+                path = Path(analysis.audio) if analysis.audio else None
+                yield replace(analysis, id=response.id), path
+            else:
+                yield replace(analysis, id=response.id, audio=location), path
+
+
+def as_failure(name: str, error: Exception) -> Failure:
+    """Whatever goes wrong with one file costs that file alone. Other faults end the batch."""
+    if isinstance(error, UnreadableError):
+        return Failure(str(error) if name in str(error) else f"{name}: {error}")
+    if isinstance(error, OracyError):
+        raise error
+    if isinstance(error, MemoryError):
+        return Failure(f"{name}: there was not enough memory for it. Try fewer --jobs.")
+    log.debug("%s", name, exc_info=error)
+    return Failure(f"{name}: oracy failed on it ({error!r}). Please report this.")

@@ -1,0 +1,224 @@
+"""Many recordings to scores, totals and reports in a folder."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from oracy.batch import locations, names, outputs, rows
+from oracy.batch.grouping import Group, assign_tasks
+from oracy.batch.hearing import Failure, Finish
+from oracy.batch.inputs import Inputs, Response, collect
+from oracy.batch.marking import Marked, mark_response, mark_test, row_of
+from oracy.batch.report_folder import ReportFolder
+from oracy.batch.rows import Row
+from oracy.batch.runner import Counts, Options, Runner
+from oracy.batch.spool import Spool
+from oracy.engine import StrPath, load_form, load_model
+from oracy.files import write_text
+from oracy.formats.saved import is_saved
+from oracy.formats.tables import write_table
+from oracy.scoring.results import ResponseScore, Status
+
+if TYPE_CHECKING:
+    from oracy.scoring.forms import Form
+    from oracy.scoring.model import Model
+
+log = logging.getLogger(__name__)
+
+RESPONSES, TESTS, INDEX = "responses.csv", "tests.csv", "index.html"
+PREVIEW_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Summary:
+    statuses: Counter[str]
+    tests: int
+    counts: Counts
+    first_responses: list[Row]
+    first_tests: list[Row]
+
+
+def score_batch(
+    inputs: Inputs,
+    out: Path,
+    *,
+    form: "Form | StrPath | None" = None,
+    prompt: str | None = None,
+    text: str | None = None,
+    model: "Model | StrPath | None" = None,
+    reports: bool = True,
+    audio: bool = True,
+    options: Options | None = None,
+) -> Summary:
+    """Write responses.csv, tests.csv, index.html and the reports."""
+    form, model = load_form(form), load_model(model)
+    collection = collect(inputs)
+    responses = collection.responses
+    groups = assign_tasks(collection, form, prompt, text)
+    models = _models(responses, groups, form, model)
+    runner = Runner(responses, options or Options())
+
+    lone = [index for index, response in enumerate(responses) if not response.test]
+    titles = [*(group.test for group in groups), *(responses[index].id for index in lone)]
+    folder = ReportFolder(out, titles if reports else [])
+    tables = [out / name for name in (RESPONSES, TESTS, INDEX)]
+    outputs.protect(collection.files(), chain(tables, folder.paths()))
+    outputs.make_folder(out)
+    _announce(groups, responses)
+    folder.begin()
+
+    def finish(index: int) -> Finish[Marked]:
+        own = models.get(index, model)
+        return partial(mark_response, model=own, reports=reports, audio=reports and audio)
+
+    with Spool[Row](len(responses), out) as spool:
+        tally = _Tally(runner, responses, groups, lone, folder, spool, form, model, reports)
+        runner.run(
+            finish,
+            tally.receive,
+            order=chain((i for group in groups for i in group.members if i is not None), lone),
+            needs_audio=reports and audio,
+        )
+        summary = _write_tables(tally, collection.columns, out)
+    # A mistyped path should not cost the reports of the run before.
+    if summary.statuses[Status.UNREADABLE] < len(responses):
+        folder.remove_others(runner.started)
+    outputs.remove_drafts([out], runner.started)
+    return summary
+
+
+def _models(
+    responses: list[Response], groups: list[Group], form: "Form | None", model: "Model | None"
+) -> dict[int, "Model"]:
+    """The model for each response in a form. A test that cannot be totalled is refused now."""
+    if not groups:
+        return {}
+    from oracy.scoring.choice import models_for
+    from oracy.scoring.totals import check_total
+
+    if form is None:
+        for group in groups:
+            members = (responses[i] for i in group.members if i is not None)
+            # A saved analysis may bring a text of its own, which is not known yet.
+            known = (each for each in members if each.location and not is_saved(each.location))
+            if tasks := [each.task for each in known]:
+                check_total(group.test, tasks, None, model)
+        return {}
+    by_task = models_for(form, model)
+    return {
+        index: own
+        for group in groups
+        for index, own in zip(group.members, by_task, strict=True)
+        if index is not None
+    }
+
+
+def _announce(groups: list[Group], responses: list[Response]) -> None:
+    for group in groups[:PREVIEW_ROWS]:
+        members = [
+            f"{number} missing" if index is None else f"{number}: {responses[index].id}"
+            for number, index in enumerate(group.members, 1)
+        ]
+        log.info("Test %s is %s", group.test, names.listed(members, 12))
+    if len(groups) > PREVIEW_ROWS:
+        log.info("%s more tests are listed in %s.", f"{len(groups) - PREVIEW_ROWS:,}", RESPONSES)
+
+
+@dataclass
+class _Tally:
+    """Results as they arrive. Only the tests that are under way are held in memory."""
+
+    runner: Runner
+    responses: list[Response]
+    groups: list[Group]
+    lone: list[int]
+    folder: ReportFolder
+    spool: Spool[Row]
+    form: "Form | None"
+    model: "Model | None"
+    reports: bool
+    tests: dict[str, Row] = field(default_factory=dict)
+    signatures: dict[int, dict[str, str]] = field(default_factory=dict)
+    _under_way: dict[str, dict[int, Marked]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._test_numbers = {group.test: number for number, group in enumerate(self.groups)}
+        self._pages = {index: page for page, index in enumerate(self.lone, len(self.groups))}
+
+    def receive(self, index: int, marked: Marked | Failure) -> None:
+        response = self.responses[index]
+        if isinstance(marked, Failure):
+            marked = _lost(response, marked.message)
+        elif marked.row["status"] == Status.UNREADABLE:
+            self.runner.note(Failure(marked.row["reason"]))
+        if marked.signature:
+            self.signatures[index] = marked.signature
+        link = "" if response.test else self.folder.write(self._pages[index], marked.page)
+        self.spool[index] = marked.row | {"report": link}
+        if response.test:
+            self._join(self._test_numbers[response.test], index, marked)
+
+    def _join(self, number: int, index: int, marked: Marked) -> None:
+        group = self.groups[number]
+        arrived = self._under_way.setdefault(group.test, {})
+        arrived[index] = marked
+        if len(arrived) < len(group.members) - group.members.count(None):
+            return
+        del self._under_way[group.test]
+        members = [None if each is None else arrived[each] for each in group.members]
+        job = partial(
+            mark_test, group.test, members, form=self.form, model=self.model, reports=self.reports
+        )
+        self.runner.then(f"Test {group.test}", job, partial(self._receive_test, number))
+
+    def _receive_test(self, number: int, result: tuple[Row, str | None] | Failure) -> None:
+        test = self.groups[number].test
+        row, page = ({"test": test}, None) if isinstance(result, Failure) else result
+        self.tests[test] = row | {"report": self.folder.write(number, page)}
+
+
+def _lost(response: Response, message: str) -> Marked:
+    result = ResponseScore(response.id, Status.UNREADABLE, reason=message, task=response.task)
+    # A response that was never handed in counts 0, where one that is damaged is estimated.
+    handed_in = response.location is not None and locations.exists(response.location)
+    return Marked(row_of(response, result), result=result if handed_in else None)
+
+
+def _write_tables(tally: _Tally, manifest_columns: list[str], out: Path) -> Summary:
+    from oracy.reports.index import render_index
+    from oracy.scoring.duplicates import find_duplicates
+
+    duplicates = find_duplicates(tally.signatures) if len(tally.signatures) > 1 else set()
+    fixed = (*rows.RESULT_COLUMNS, *rows.DETAIL_COLUMNS)
+    statuses: Counter[str] = Counter()
+    measured: dict[str, None] = {}
+    for row in tally.spool:
+        statuses[row["status"]] += 1
+        measured |= dict.fromkeys(name for name in row if name not in fixed)
+    features = [name for name in measured if name.startswith(rows.FEATURE_PREFIX)]
+    traits = [name for name in measured if name not in features]
+    own = ("id", "audio", "test", "task", "prompt", "text")
+    carried = rows.carried_names(
+        (name for name in manifest_columns if name not in own), {*fixed, *measured}
+    )
+
+    def response_rows() -> Iterator[Row]:
+        for index, (response, row) in enumerate(zip(tally.responses, tally.spool, strict=True)):
+            if index in duplicates:
+                row["advisories"] = ";".join(filter(None, (row["advisories"], "duplicate")))
+            if response.test:
+                row["report"] = tally.tests[response.test]["report"]
+            yield row | {name: response.cells.get(column, "") for column, name in carried.items()}
+
+    tests = [tally.tests[group.test] for group in tally.groups]
+    columns = [*rows.RESULT_COLUMNS, *traits, *rows.DETAIL_COLUMNS, *carried.values(), *features]
+    write_table(response_rows(), out / RESPONSES, columns)
+    write_table(tests, out / TESTS, rows.TEST_COLUMNS)
+    write_text(out / INDEX, render_index(response_rows(), tests))
+    first = list(islice(response_rows(), PREVIEW_ROWS))
+    return Summary(statuses, len(tests), tally.runner.counts, first, tests[:PREVIEW_ROWS])

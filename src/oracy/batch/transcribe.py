@@ -1,0 +1,85 @@
+"""Many recordings to a transcript file each."""
+
+import logging
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from oracy.analysis import Analysis
+from oracy.batch import names, outputs
+from oracy.batch.grouping import assign_tasks
+from oracy.batch.hearing import Failure
+from oracy.batch.inputs import Inputs, Response, collect
+from oracy.batch.runner import Counts, Options, Runner
+from oracy.engine import StrPath, load_form
+from oracy.errors import UnreadableError
+from oracy.features.sample import Thresholds
+from oracy.files import write_text
+from oracy.formats.saved import is_saved, read_saved
+from oracy.formats.transcripts import Format, render
+
+if TYPE_CHECKING:
+    from oracy.scoring.forms import Form
+
+log = logging.getLogger(__name__)
+
+
+def transcribe_batch(
+    inputs: Inputs,
+    out: Path,
+    format: Format = Format.JSON,
+    *,
+    form: "Form | StrPath | None" = None,
+    text: str | None = None,
+    thresholds: Thresholds | None = None,
+    options: Options | None = None,
+) -> Counts:
+    """Write `ID.json`, or another format, for each response."""
+    pause = (thresholds or Thresholds()).pause
+    collection, form = collect(inputs), load_form(form)
+    responses = collection.responses
+    assign_tasks(collection, form, None, text, named_tests=form is not None)
+    runner = Runner(responses, options or Options())
+    files = names.file_names(response.id for response in responses)
+    paths = [out / f"{name}{format.suffix}" for name in files]
+    outputs.protect(collection.files(), paths)
+    outputs.make_folder(out)
+
+    def receive(index: int, content: str | Failure) -> None:
+        if isinstance(content, Failure):
+            return
+        if _holds_other_work(paths[index]):
+            log.warning("%s was edited, so it is kept. Delete it to have a new one.", paths[index])
+        else:
+            write_text(paths[index], content)
+
+    runner.run(
+        lambda index: partial(
+            _render, format=format, folder=paths[index].parent.absolute(), pause=pause
+        ),
+        receive,
+    )
+    outputs.remove_drafts((path.parent for path in paths), runner.started)
+    return runner.counts
+
+
+def _render(
+    response: Response,
+    analysis: Analysis,
+    recording: Path | None,
+    *,
+    format: Format,
+    folder: Path,
+    pause: float,
+) -> str:
+    return render(analysis, format, folder, pause)
+
+
+def _holds_other_work(path: Path) -> bool:
+    """Whether someone corrected the file, or tried to, or made it themselves."""
+    if not is_saved(path) or not path.is_file() or not path.stat().st_size:
+        return False
+    with suppress(UnreadableError):
+        return read_saved(path).corrected
+    return True

@@ -1,0 +1,63 @@
+"""The arguments that `score`, `features` and `transcribe` share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from oracy.batch.runner import Options
+
+INPUTS = Argument(metavar="INPUT", help="Recordings, saved analyses, folders or manifests.")
+
+Inputs = Annotated[list[str], INPUTS]
+Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write to.")]
+Form = Annotated[
+    str | None,
+    Option(
+        "--form",
+        metavar="FORM",
+        help="Make each folder one person's test: six-task, four-task, repeat-and-interview, "
+        "or a form file.",
+    ),
+]
+Prompt = Annotated[
+    str | None,
+    Option("--prompt", metavar="WORDS", help="The question that every response answers."),
+]
+Text = Annotated[
+    str | None, Option("--text", metavar="WORDS", help="What every speaker had to read or repeat.")
+]
+Recognizer = Annotated[str, Option(metavar="NAME", help="whisper, whisper:SIZE or vosk:FOLDER.")]
+Jobs = Annotated[
+    int | None, Option("--jobs", "-j", metavar="N", help="How many cores to use.  [default: all]")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
+Cache = Annotated[
+    Path | None,
+    Option(
+        "--cache",
+        metavar="DIR",
+        help="Where to keep what was heard, for the next run.  [default: .oracy in the output's "
+        "folder]",
+    ),
+]
+NoCache = Annotated[bool, Option("--no-cache", help="Hear everything, and keep nothing.")]
+Pause = Annotated[float, Option(metavar="SECONDS", help="The shortest silence that is a pause.")]
+
+
+def run_options(
+    recognizer: str,
+    jobs: int | None,
+    scheduler: str | None,
+    cache: Path | None,
+    no_cache: bool,
+    output: Path | None,
+) -> "Options":
+    from oracy.batch.cache import FOLDER
+    from oracy.batch.runner import Options
+
+    kept = None if no_cache else cache or (output / FOLDER if output else None)
+    return Options(recognizer, jobs, scheduler, kept, progress=True)

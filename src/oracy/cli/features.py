@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from oracy.cli import batch_options as shared
+from oracy.cli.messages import say
+from oracy.errors import UsageError
+from oracy.features.sample import Thresholds
+
+
+def features(
+    inputs: Annotated[list[str] | None, shared.INPUTS] = None,
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .csv, .tsv or .parquet file.  [default: CSV on standard output]",
+        ),
+    ] = None,
+    catalogue: Annotated[bool, Option("--list", help="Print what each feature is.")] = False,
+    form: shared.Form = None,
+    prompt: shared.Prompt = None,
+    text: shared.Text = None,
+    pause: shared.Pause = Thresholds.pause,
+    chunk: Annotated[
+        float, Option(metavar="SECONDS", help="The shortest silence that ends a chunk.")
+    ] = Thresholds.chunk,
+    long_pause: Annotated[
+        float, Option(metavar="SECONDS", help="The shortest silence that is a long pause.")
+    ] = Thresholds.long_pause,
+    recognizer: shared.Recognizer = "whisper",
+    jobs: shared.Jobs = None,
+    scheduler: shared.Scheduler = None,
+    cache: shared.Cache = None,
+    no_cache: shared.NoCache = False,
+) -> None:
+    """Measure responses: a row for each, a column for each feature."""
+    if catalogue:
+        _print_catalogue()
+        return
+    if not inputs:
+        raise UsageError("Name the recordings, folders or manifests to measure, or give --list.")
+    from oracy.batch.features import about_path, write_features
+
+    folder = output.parent if output else None
+    counts = write_features(
+        inputs,
+        output,
+        form=form,
+        prompt=prompt,
+        text=text,
+        thresholds=Thresholds(pause, chunk, long_pause),
+        options=shared.run_options(recognizer, jobs, scheduler, cache, no_cache, folder),
+    )
+    say(counts)
+    if output:
+        say(f"Wrote {output}, with its versions and thresholds in {about_path(output).name}")
+    raise Exit(1 if counts.failed else 0)
+
+
+def _print_catalogue() -> None:
+    from oracy.features.catalogue import CATALOGUE
+
+    for each in CATALOGUE.values():
+        better = f", {each.better.name.lower()} is better" if each.better else ""
+        print(f"{each.name}  ({each.trait}, {each.unit}{better})")
+        print(f"    {each.label}: {each.formula} [{each.source}]")

@@ -1,0 +1,43 @@
+from typing import Annotated
+
+from typer import Exit, Option
+
+from oracy.cli import batch_options as shared
+from oracy.cli.messages import say
+from oracy.features.sample import Thresholds
+from oracy.formats.transcripts import Format
+
+
+def transcribe(
+    inputs: shared.Inputs,
+    output: shared.Folder,
+    format: Annotated[
+        Format,
+        Option(
+            case_sensitive=False, help="JSON holds all that scoring needs, and is an input too."
+        ),
+    ] = Format.JSON,
+    form: shared.Form = None,
+    text: shared.Text = None,
+    pause: shared.Pause = Thresholds.pause,
+    recognizer: shared.Recognizer = "whisper",
+    jobs: shared.Jobs = None,
+    scheduler: shared.Scheduler = None,
+    cache: shared.Cache = None,
+    no_cache: shared.NoCache = False,
+) -> None:
+    """Write what was said and when, a file for each response."""
+    from oracy.batch.transcribe import transcribe_batch
+
+    counts = transcribe_batch(
+        inputs,
+        output,
+        format,
+        form=form,
+        text=text,
+        thresholds=Thresholds(pause=pause),
+        options=shared.run_options(recognizer, jobs, scheduler, cache, no_cache, output),
+    )
+    say(counts)
+    say(f"The transcripts are in {output}")
+    raise Exit(1 if counts.failed else 0)
