@@ -18,6 +18,13 @@ COMMANDS = (
     "score",
     "features",
     "transcribe",
+    "train",
+    "predict",
+    "calibrate",
+    "evaluate",
+    "train_filter",
+    "feature_report",
+    "wer",
 )
 
 FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130

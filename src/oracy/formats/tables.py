@@ -6,6 +6,7 @@ import csv
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -24,21 +25,25 @@ TableSource: TypeAlias = "str | Path | pd.DataFrame"
 
 EXTENSIONS = frozenset({".csv", ".tsv", ".parquet"}) | grids.WORKBOOKS
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_NAMES = frozenset({"id", "audio", "speaker", "test", "task", "prompt", "text", "transcript"})
 # What a spreadsheet would run as a formula, behind any apostrophes that guard it.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _SIGNED_NUMBER = re.compile(r"[+-]\d*[.,]?\d+([eE][+-]?\d+)?")
 
 
-def read_table(path: str | Path, expect: Iterable[str] = ()) -> pd.DataFrame:
+def read_table(
+    path: str | Path, expect: Iterable[str] = (), *, hints: Iterable[str] = ()
+) -> pd.DataFrame:
     """Text cells, indexed by the row numbers that a spreadsheet shows. An empty cell is "".
 
     `expect` names the columns that the caller knows. They tell the header from a title, and
-    those that are there get that spelling, whatever their case and spacing in the file.
+    those that are there get that spelling, whatever their case and spacing in the file. `hints`
+    only help to find the header.
     """
     import pandas as pd
 
     path, expect = Path(path), list(expect)
-    rows, start = grids.read_grid(path, expect)
+    rows, start = grids.read_grid(path, [*expect, *hints])
     header = [cell.strip() for cell in rows[start]]
     width = len(header)
     body = {}
@@ -71,11 +76,25 @@ def read_table(path: str | Path, expect: Iterable[str] = ()) -> pd.DataFrame:
     return table.rename(columns={found: name for found, name in spellings.items() if found})
 
 
-def as_table(source: TableSource, expect: Iterable[str] = ()) -> pd.DataFrame:
+def as_table(source: TableSource, hints: Iterable[str] = ()) -> pd.DataFrame:
     """A library caller's data frame as it is, or the table in a file, with its own headers."""
     if not isinstance(source, str | Path):
         return source
-    return read_table(source, expect)
+    return read_table(source, hints=hints)
+
+
+def typed(table: pd.DataFrame) -> pd.DataFrame:
+    """With numbers for text in each column that holds only numbers, and is no kind of name."""
+    import pandas as pd
+
+    columns: dict[str, Any] = {name: table[name] for name in table.columns}
+    for name, cells in list(columns.items()):
+        if header_key(name) not in _NAMES and not cells.str.match(r"[+0]\d|\d{16}").any():
+            with suppress(UsageError):
+                values = numbers(table, name)
+                whole = (values == values.round()).all()
+                columns[name] = values.astype(int) if whole else values
+    return pd.DataFrame(columns, index=table.index)
 
 
 def source_of(table: pd.DataFrame) -> str:

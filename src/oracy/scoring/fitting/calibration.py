@@ -11,13 +11,16 @@ from oracy.scoring.fitting.linear import fit_linear, refitted
 from oracy.scoring.fitting.rated import NoModelError, Rated, Recipe
 from oracy.scoring.fitting.scopes import FEWEST_FOR_MODEL, rows_by, with_intercepts
 from oracy.scoring.fitting.validation import cross_validate
-from oracy.scoring.judges import Judge, Linear
+from oracy.scoring.judges import Linear
 from oracy.scoring.model import CONTENT_FEATURES, Model
 
 # The responses and the speakers that each freer method needs before it is tried.
 NEEDS = {"reweighted": (100, 20), "catalogue": (300, 50)}
 # A freer method has to cut the held-out error by this share, or the simpler one stays.
 WORTHWHILE = 0.02
+# Rated sets hold few answers to another question and few half-read texts, so a regression would
+# drop the features that catch them. These keep their weight.
+GUARDS = ("relevance", "completeness")
 DESCRIPTIONS = {
     "rescaled": "the weights of {base}, with a new slope and intercept",
     "reweighted": "the features of {base}, with new weights",
@@ -70,26 +73,31 @@ class Calibration:
         return method + (", and an intercept for each prompt" if model.prompts else "")
 
     def _model(self, method: str, data: Rated) -> Model:
-        judge: Judge
-        if method == "rescaled":
-            judge = refitted(self.base, data)
-        else:
-            names = data.columns if method == "catalogue" else self.base.features
-            columns = {
-                name: values
-                for name, values in data.columns.items()
-                if name in CONTENT_FEATURES or (name in names and name in self.directions)
-            }
-            directions = {**self.directions, **dict.fromkeys(CONTENT_FEATURES, 1)}
-            recipe = Recipe("nnls", directions=directions)
-            judge = self._like_base(fit_linear(replace(data, columns=columns), recipe, []))
+        judge = refitted(self.base, data)
+        if method != "rescaled":
+            others = self.directions if method == "catalogue" else ()
+            judge = self._reweighted(judge, data, {*judge.features, *CONTENT_FEATURES, *others})
         return self.blank.model_copy(update={"method": method, "judge": judge})
 
-    def _like_base(self, judge: Linear) -> Linear:
+    def _reweighted(self, rescaled: Linear, data: Rated, names: set[str]) -> Linear:
         """With the base's traits, and able to score whatever has most of its features."""
+        guards = [
+            term.model_copy(update={"weight": term.weight * rescaled.slope})
+            for term in rescaled.terms
+            if term.feature in GUARDS
+        ]
+        guarded = sum(
+            term.weight * np.nan_to_num(term.standardise(data.columns[term.feature]))
+            for term in guards
+        )
+        names -= {term.feature for term in guards}
+        columns = {name: values for name, values in data.columns.items() if name in names}
+        directions = {**self.directions, **dict.fromkeys(CONTENT_FEATURES, 1)}
+        rest = replace(data, columns=columns, human=data.human - guarded)
+        judge = fit_linear(rest, Recipe("nnls", directions=directions), [])
         traits = {term.feature: term.trait for term in self.base.terms}
         terms = tuple(
             term.model_copy(update={"optional": True, "trait": traits.get(term.feature)})
-            for term in judge.terms
+            for term in (*judge.terms, *guards)
         )
         return judge.model_copy(update={"terms": terms, "least_weight": 0.5})

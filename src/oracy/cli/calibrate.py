@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from oracy.cli import batch_options as batch
+from oracy.cli import workbench_options as shared
+from oracy.cli.messages import say
+
+
+def calibrate(
+    manifest: Annotated[
+        Path,
+        Argument(metavar="MANIFEST", help="Rated recordings, or their table of features."),
+    ],
+    output: shared.ModelFile,
+    human: Annotated[
+        list[str] | None,
+        shared.column("The ratings. Repeatable.  [default: human, and human2 if it is there]"),
+    ] = None,
+    scale: shared.Scale = None,
+    step: shared.Step = None,
+    group: shared.Group = None,
+    outside: shared.Outside = None,
+    model: Annotated[
+        str | None,
+        Option(
+            "--model",
+            metavar="MODEL",
+            help="The model to start from.  [default: practice, or read-aloud with a text]",
+        ),
+    ] = None,
+    report: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Where the evaluation goes.  [default: MODEL-evaluation]"),
+    ] = None,
+    prompt: batch.Prompt = None,
+    text: batch.Text = None,
+    recognizer: batch.Recognizer = "whisper",
+    jobs: batch.Jobs = None,
+    scheduler: batch.Scheduler = None,
+    cache: batch.Cache = None,
+    no_cache: batch.NoCache = False,
+) -> None:
+    """Fit a model to your own raters' scores of recordings, and evaluate it."""
+    from oracy.workbench import calibration
+
+    options = batch.run_options(recognizer, jobs, scheduler, cache, no_cache, output.parent)
+    result = calibration.calibrate(
+        manifest,
+        human or (),
+        output=output,
+        report=report,
+        scale=scale,
+        step=step,
+        group=group or (),
+        outside=outside or (),
+        model=model,
+        prompt=prompt,
+        text=text,
+        recognizer=recognizer,
+        jobs=jobs,
+        scheduler=scheduler,
+        cache=options.cache,
+        progress=True,
+    )
+    shared.show_training(result)
+    shared.show_verdict(result.evaluation, report or calibration.report_folder(output))
+    say(f"Wrote {output}. Use it with: oracy score --model {output}")
+    raise Exit(1 if result.unreadable else 0)

@@ -1,0 +1,40 @@
+from typing import Annotated
+
+from typer import Option
+
+from oracy.cli import workbench_options as shared
+from oracy.cli.messages import say
+
+
+def train_filter(
+    table: shared.Table,
+    anomalous: Annotated[str, shared.column("1 or yes for a response that is not to be scored.")],
+    output: shared.ModelFile,
+    model: Annotated[
+        str, Option("--model", metavar="MODEL", help="The model to add the filter to.")
+    ] = "practice",
+    features: Annotated[
+        str | None,
+        Option(metavar="A,B,...", help="[default: types,confavg,powmean,powmeandev]"),
+    ] = None,
+    false_positives: Annotated[
+        float, Option(metavar="PERCENT", help="The most scorable responses to turn away.")
+    ] = 1.0,
+    speaker: shared.Speaker = None,
+) -> None:
+    """Teach a model to turn away the responses that your raters would not score."""
+    from oracy.workbench import filtering
+
+    result = filtering.train_filter(
+        table,
+        anomalous,
+        model=model,
+        output=output,
+        features=shared.split(features),
+        false_positives=false_positives,
+        speaker=speaker,
+    )
+    figures = (f"{name.replace('_', ' ')} {value:.1f}%" for name, value in result.metrics.items())
+    print(f"On held-out speakers: {', '.join(figures)}.")
+    for note in (*result.notes, f"Wrote {output}"):
+        say(note)

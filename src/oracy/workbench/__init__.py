@@ -1,0 +1,1 @@
+"""Tables in; models, evaluations and their reports out."""

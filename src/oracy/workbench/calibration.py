@@ -1,0 +1,161 @@
+"""`oracy calibrate`: rated recordings to a model on the raters' own scale."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from oracy.batch.outputs import protect
+from oracy.errors import UsageError
+from oracy.formats import tables
+from oracy.formats.manifest import COLUMNS
+from oracy.formats.tables import TableSource
+from oracy.scoring.fitting.calibration import Calibration
+from oracy.scoring.fitting.rated import NoModelError, Rated
+from oracy.scoring.fitting.validation import cross_validate
+from oracy.scoring.judges import Linear, judge_scores
+from oracy.scoring.model import CONTENT_FEATURES, Model
+from oracy.scoring.results import Status
+from oracy.workbench import fitted, reading
+from oracy.workbench.evaluation import write_evaluation
+from oracy.workbench.fitted import Training
+from oracy.workbench.origin import origin_of
+from oracy.workbench.reading import Names, RatedTable, Roles, Scale, listed
+from oracy.workbench.results import files_among
+
+# Enough for a slope and an intercept.
+ADVISED_RESPONSES = 30
+
+
+def calibrate(
+    manifest: TableSource,
+    human: Names = (),
+    *,
+    output: str | Path | None = None,
+    report: str | Path | None = None,
+    scale: Scale | None = None,
+    step: float | None = None,
+    group: Names = (),
+    outside: Names = (),
+    model: Model | str | Path | None = None,
+    prompt: str | None = None,
+    text: str | None = None,
+    recognizer: str = "whisper",
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    cache: str | Path | None = None,
+    progress: bool = False,
+) -> Training:
+    """Bring `model`, by default the shipped one for the task, to the ratings in a manifest.
+
+    A table from `oracy features` does as well as a manifest, and then nothing is heard.
+    `human` is by default `human`, and `human2` where there is one. With `output` the model is
+    saved there, and its evaluation goes to `report`, by default a folder beside it.
+    """
+    inputs = files_among(manifest, model)
+    protect(inputs, files_among(output))
+    named = [*listed(human), *listed(group), *listed(outside)]
+    frame = tables.as_table(manifest, [*COLUMNS, "human", "human2", *named]).copy()
+    for name, value in (("prompt", prompt), ("text", text)):
+        if value:
+            frame[tables.find_column(frame, name) or name] = value
+    second = ["human2"] if tables.find_column(frame, "human2") else []
+    roles = Roles(listed(human) or ["human", *second], listed(group), listed(outside))
+    rated = RatedTable(frame, roles, scale, step)
+    # Whatever is wrong with the ratings is found before hours of listening.
+    fitted.rated_responses(rated, {})
+    rated.scores(rated.ratings[:, 0])
+    scripted = _is_scripted(rated)
+    base = Model.load(model or ("read-aloud" if scripted else "practice"))
+    if not isinstance(base.judge, Linear):
+        raise UsageError(f"The model {base.name} is no weighted sum, so it cannot be calibrated.")
+
+    measured = frame.drop(columns=[tables.find_column(frame, name) for name in roles.named])
+    # A manifest may hold ratings that are named like our features, but never a count of words.
+    needed = ["numwds", *(name for name in base.features if name not in CONTENT_FEATURES)]
+    if prompt or text or not all(tables.find_column(measured, name) for name in needed):
+        if isinstance(manifest, pd.DataFrame):
+            raise UsageError(f"The data frame lacks features of {base.name}: see oracy.features().")
+        from oracy.batch.features import features_table
+
+        measured = features_table(
+            manifest,
+            prompt=prompt,
+            text=text,
+            words=True,
+            recognizer=recognizer,
+            jobs=jobs,
+            scheduler=scheduler,
+            cache=cache,
+            progress=progress,
+        )
+    data = _responses(rated, measured, base.judge, scripted)
+    blank = Model(
+        name=fitted.model_name(output, "calibrated"),
+        fitted_on=fitted.provenance(rated, data),
+        scale=rated.scale,
+        judge=base.judge,
+        filter=base.filter,
+        **origin_of(manifest, measured, base.features) | {"scripted": scripted},
+    )
+    calibration = Calibration(base.judge, base.name, blank, reading.directions())
+    training = _fit(calibration, rated, data)
+    failed = reading.statuses(measured) == Status.UNREADABLE.value
+    if failed.any() and "reason" in measured.columns:
+        training = replace(training, unreadable=tuple(tables.texts(measured, "reason")[failed]))
+    if output is not None:
+        training.model.save(output)
+        report = report or report_folder(Path(output))
+    if report is not None:
+        write_evaluation(training.evaluation, Path(report), inputs + files_among(output))
+    return training
+
+
+def report_folder(output: Path) -> Path:
+    return output.with_name(f"{output.stem}-evaluation")
+
+
+def _is_scripted(rated: RatedTable) -> bool:
+    if not tables.find_column(rated.table, "text"):
+        return False
+    has_text = tables.texts(rated.table, "text")[rated.rows] != ""
+    if has_text.any() and not has_text.all():
+        with_text, without = rated.table.index[rated.rows[[has_text.argmax(), has_text.argmin()]]]
+        raise UsageError(
+            f"{rated.source}: row {with_text} has a text and row {without} has none. Scripted and "
+            "spontaneous responses need a model each: calibrate them from separate manifests."
+        )
+    return bool(has_text.all())
+
+
+def _responses(rated: RatedTable, measured: pd.DataFrame, base: Linear, scripted: bool) -> Rated:
+    names = reading.feature_names(measured, (), ())
+    columns = {name: np.full(len(measured), np.nan) for name in base.features}
+    for name in dict.fromkeys((*names, *base.features)):
+        if tables.find_column(measured, name):
+            columns[name] = reading.read_numbers(measured, name)
+    rated.leave_out_unscored(reading.statuses(measured))
+    lacking = np.isnan(judge_scores(base, columns))
+    rated.leave_out(lacking, "the model's features cannot be measured, as with no recording")
+    data = fitted.rated_responses(rated, columns)
+    if scripted or not tables.find_column(measured, "words"):
+        return data
+    return replace(data, words=tables.texts(measured, "words")[rated.rows])
+
+
+def _fit(calibration: Calibration, rated: RatedTable, data: Rated) -> Training:
+    try:
+        model = calibration.fit(data)
+    except NoModelError as error:
+        raise UsageError(f"{rated.source}: {error}") from None
+    notes = [
+        f"Method: {calibration.describe(model)}.",
+        *rated.account(),
+        *fitted.shortcomings(rated, data, ADVISED_RESPONSES),
+    ]
+    validated = data.take(fitted.rows_to_validate(rated, data))
+    held_out = cross_validate(validated, lambda responses: {"": calibration.fit(responses)})[""]
+    model = fitted.with_intervals(model, validated, held_out)
+    model = model.model_copy(update={"notes": tuple(notes)})
+    return Training(model, notes, held_out, validated, rated)
