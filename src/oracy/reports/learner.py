@@ -25,9 +25,9 @@ SCRIPT = str(asset("learner.js"))
 """The page's only script, for a server that allows it by its hash."""
 
 TRAITS = {
-    "delivery": ("Delivery", "How clear and smooth you sound"),
-    "language": ("Language use", "Your words and grammar"),
-    "topic": ("Topic development", "How fully you answer"),
+    "delivery_score": ("Delivery", "How clear and smooth you sound"),
+    "language_use_score": ("Language use", "Your words and grammar"),
+    "topic_development_score": ("Topic development", "How fully you answer"),
 }
 
 

@@ -1,0 +1,150 @@
+import io
+import re
+import shutil
+import wave
+from dataclasses import replace
+
+import pytest
+from builders import heard, word
+
+from oracy.analysis import Outcome, Phone
+from oracy.reports.index import render_index
+from oracy.reports.learner import SCRIPT, render_response, render_test
+from oracy.scoring.results import Contribution, ResponseScore, Status
+from oracy.scoring.totals import total
+from oracy.task import Task
+
+THINK = (Phone("TH", 1.2, 1.3, score=0.4, heard="S"), Phone("IH", 1.3, 1.6, 1, score=2.0))
+WORDS = [
+    word("i", 0.2, 0.4, score=9.5),
+    word("think", 1.2, 1.6, score=4.0, flagged=True, phones=THINK),
+    word("so", 1.6, 1.6, outcome=Outcome.OMITTED),
+    word("um", 1.6, 3.5),
+]
+RESULT = ResponseScore(
+    "ana",
+    Status.SCORED,
+    score=2.5,
+    low=1.5,
+    high=3.5,
+    model="practice",
+    scale=(1, 4),
+    baseline=2.3,
+    contributions=(Contribution("pronunciation", 8.0, 0.45), Contribution("wpsec", 1.5, -0.25)),
+    traits={"delivery_score": 2.8},
+    analysis=heard(WORDS),
+)
+NOISY = ResponseScore("b", Status.ANOMALOUS, "too-noisy")
+HOSTILE = '"><script>alert(1)</script>'
+
+
+def text_of(page):
+    return " ".join(re.sub(r"(?s)<(script|style)>.*?</\1>|<[^>]*>", " ", page).split())
+
+
+def test_the_score_its_range_and_what_each_feature_added_are_shown():
+    text = text_of(render_response(RESULT))
+    assert "2.5 out of 4" in text and "Likely range: 1.5 to 3.5" in text
+    assert "Starting score 2.30 Pronunciation 8.0 of 10 +0.45" in text
+    assert "1.5 words/s −0.25 Score 2.50" in text
+    assert "I 0.8 s think so um" in text
+    assert "Delivery How clear and smooth you sound 2.8" in text
+
+
+def test_the_sum_adds_up_when_a_score_is_held_within_the_scale():
+    capped = replace(RESULT, score=4.0, baseline=4.1)
+    assert "Kept within the scale −0.30 Score 4.00" in text_of(render_response(capped))
+
+
+@pytest.mark.parametrize("result", [RESULT, NOISY])
+def test_the_four_conditions_of_release_are_stated(result):
+    text = text_of(render_response(result))
+    for condition in (
+        "90% prediction interval",
+        "not measured",
+        "not an official",
+        "practice only",
+    ):
+        assert condition in text
+
+
+def test_it_says_when_relevance_was_not_checked():
+    checked = replace(RESULT, features={"relevance": 0.9})
+    assert "Relevance was not checked" in render_response(RESULT)
+    assert "Relevance was not checked" not in render_response(checked)
+
+
+def test_the_learner_sees_advice_but_no_advisory_for_staff():
+    page = render_response(replace(RESULT, advisories=("off-topic", "alert", "duplicate")))
+    assert "seems to be about something else" in page
+    assert not re.search("alert|self-harm|duplicate|same recording", page)
+
+
+def test_a_test_says_its_mode_and_what_became_of_a_lost_task():
+    estimated = text_of(render_test(total("t", [RESULT, NOISY]), mode="untimed"))
+    assert "untimed mode" in estimated and "estimated from your other answers" in estimated
+    assert "counts as 0" in text_of(render_test(total("t", [RESULT, None])))
+    retake = text_of(render_test(total("t", [RESULT, None, NOISY])))
+    assert "take this test again" in retake and "Find a quieter place" in retake
+    assert "Your score" not in retake
+
+
+def test_a_page_needs_nothing_else_and_users_text_stays_text():
+    result = replace(RESULT, id=HOSTILE, task=Task(prompt=HOSTILE), analysis=heard([word(HOSTILE)]))
+    page = render_response(result, (b"sound", "audio/mpeg"))
+    assert re.findall(r"(?s)<script>(.*?)</script>", page) == [SCRIPT]
+    assert all(to.startswith(("#", "data:")) for to in re.findall(r'(?:src|href)="(.*?)"', page))
+    row = {"id": HOSTILE, "status": "unreadable", "reason": HOSTILE, "report": HOSTILE}
+    assert render_index([row], [{"test": HOSTILE, "status": "retake"}]).count("<script>") == 1
+
+
+@pytest.fixture(scope="module")
+def browser_page():
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser.new_page(viewport={"width": 360, "height": 700})
+        browser.close()
+
+
+def test_a_click_plays_one_word_and_shows_its_sounds(browser_page):
+    content = io.BytesIO()
+    with wave.open(content, "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(2 * 8000 * 4))
+    browser_page.set_content(render_response(RESULT, (content.getvalue(), "audio/wav")))
+    browser_page.locator(".examples").get_by_text("think").click()
+    assert "/θɪ/" in browser_page.inner_text(".detail")
+    assert "/θ/ sounded like /s/" in browser_page.inner_text(".detail")
+    audio = "document.querySelector('audio')"
+    browser_page.wait_for_function(f"{audio}.paused && {audio}.currentTime > 1.6")
+    assert browser_page.evaluate(f"{audio}.played.start(0)") == pytest.approx(1.16, abs=0.02)
+    assert not browser_page.evaluate(f"{audio}.ended")
+    assert browser_page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_index_shows_a_page_at_a_time_and_searches_and_sorts_all_rows(browser_page):
+    rows = [
+        {
+            "id": f"r{n}",
+            "status": "scored",
+            "score": n / 25,
+            "scale": "0 to 10",
+            "report": f"{n}.html",
+        }
+        for n in range(250)
+    ]
+    rows.append({"id": "lost", "status": "anomalous", "reason": "too-brief", "advisories": "alert"})
+    browser_page.set_content(render_index(rows))
+    names = browser_page.locator("tbody td:first-child")
+    assert names.count() == 100
+    browser_page.get_by_text("Next").click()
+    assert names.first.locator("a").get_attribute("href") == "100.html"
+    for _ in range(2):
+        browser_page.get_by_role("button", name="Score").click()
+    assert names.first.inner_text() == "r249"
+    browser_page.fill("input", "ALERT")
+    assert names.all_inner_texts() == ["lost"]
