@@ -16,13 +16,24 @@ if TYPE_CHECKING:
     from oracy.analysis import Analysis
     from oracy.engine import Engine
     from oracy.features.sample import Thresholds
+    from oracy.scoring.forms import Form
+    from oracy.scoring.model import Model
     from oracy.scoring.results import ResponseScore, TestScore
     from oracy.task import Task
+    from oracy.workbench.calibration import calibrate
+    from oracy.workbench.evaluation import evaluate
+    from oracy.workbench.feature_report import feature_report
+    from oracy.workbench.filtering import train_filter
+    from oracy.workbench.prediction import predict
+    from oracy.workbench.training import train
+    from oracy.workbench.word_errors import wer
 
 __version__ = "0.1.0"
 __all__ = [
     "Analysis",
     "Engine",
+    "Form",
+    "Model",
     "OracyError",
     "ResponseScore",
     "SetupError",
@@ -31,7 +42,14 @@ __all__ = [
     "Thresholds",
     "UnreadableError",
     "UsageError",
+    "calibrate",
+    "evaluate",
+    "feature_report",
     "features",
+    "predict",
+    "train",
+    "train_filter",
+    "wer",
 ]
 
 # Each name is imported at its first use, so that `import oracy` is instant.
@@ -42,6 +60,15 @@ _HOMES = {
     "Task": "oracy.task",
     "TestScore": "oracy.scoring.results",
     "Thresholds": "oracy.features.sample",
+    "Form": "oracy.scoring.forms",
+    "Model": "oracy.scoring.model",
+    "calibrate": "oracy.workbench.calibration",
+    "evaluate": "oracy.workbench.evaluation",
+    "feature_report": "oracy.workbench.feature_report",
+    "predict": "oracy.workbench.prediction",
+    "train": "oracy.workbench.training",
+    "train_filter": "oracy.workbench.filtering",
+    "wer": "oracy.workbench.word_errors",
 }
 
 

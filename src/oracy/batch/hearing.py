@@ -28,7 +28,7 @@ class Recognizer:
     threads: int = 1
 
     def identity(self) -> str:
-        from oracy.speech.listener import identity
+        from oracy.speech.identity import identity
 
         return identity(self.spec)
 

@@ -18,7 +18,7 @@ TEST_COLUMNS = (
     *("test", "status", "responses", "raw", "scaled", "low", "high", "cefr"),
     *("scored", "scale", "form", "report"),
 )
-# A trait and a feature may share a name, as `delivery` does, on different scales.
+# Features have plain names, such as `fluency`, that a trait or a manifest may have too.
 FEATURE_PREFIX = "feature_"
 
 

@@ -22,6 +22,8 @@ COMMANDS = (
     "predict",
     "calibrate",
     "evaluate",
+    "monitor",
+    "serve",
     "train_filter",
     "feature_report",
     "wer",

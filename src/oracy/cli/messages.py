@@ -47,20 +47,25 @@ def showing_messages() -> Iterator[None]:
         logger.removeHandler(handler)
 
 
+def print_text(text: str) -> None:
+    """Print what may hold a user's names, whatever the terminal's encoding."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(_CONTROL.sub("\ufffd", text).encode(encoding, "replace").decode(encoding))
+
+
 def print_table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str], total: int) -> None:
     """The first rows of `total`, without the columns that are empty in all of them."""
     cells = {name: [name, *(_cell(row.get(name)) for row in rows)] for name in columns}
     shown = [column for column in cells.values() if any(column[1:])]
     widths = [max(map(len, column)) for column in shown]
-    encoding = sys.stdout.encoding or "utf-8"
     for line in zip(*shown, strict=True):
         text = "  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True))
-        print(text.rstrip().encode(encoding, "replace").decode(encoding))
+        print_text(text.rstrip())
     if total > len(rows):
         print(f"and {total - len(rows):,} more")
 
 
 def _cell(value: Any) -> str:
     text = f"{value:.2f}" if isinstance(value, float) else "" if value is None else str(value)
-    text = _CONTROL.sub("\ufffd", " ".join(text.split()))
+    text = " ".join(text.split())
     return text if len(text) <= _WIDEST_CELL else f"...{text[3 - _WIDEST_CELL :]}"
