@@ -17,17 +17,10 @@ Samples = NDArray[np.float32]
 
 RATE = 16_000
 MAX_SECONDS = 30 * 60
-EXTENSIONS = frozenset(
-    f".{name}"
-    for names in (
-        "wav wave w64 flac mp3 mpga mp2 ogg oga opus weba m4a m4b aac wma aif aiff aifc caf amr",
-        "au sph mka wv ac3 webm mp4 m4v mov mkv avi wmv asf 3gp 3gpp ogv mpg mpeg flv",
-    )
-    for name in names.split()
-)
 # Only formats that hold their own sound: a playlist would open other files and addresses.
 _FORMATS = (
-    "wav,w64,flac,mp3,ogg,matroska,mov,asf,aac,aiff,caf,amr,au,nistsphere,wv,ac3,avi,mpeg,mpegts,flv"
+    "wav,w64,flac,mp3,ogg,matroska,mov,asf,aac,aiff,caf,amr,au,nistsphere,wv,ac3,"
+    "avi,mpeg,mpegts,flv"
 )
 _CUT_OFF = "the file is cut off before its end. Copy it or record it again."
 # FFmpeg works out their duration from the sound that is there.
@@ -102,9 +95,7 @@ def _opened(
             if framing is Framing.WRONG_LENGTH:
                 options["ignore_length"] = "1"
             try:
-                container = av.open(
-                    file, "r", container_options=options, metadata_errors="ignore"
-                )
+                container = av.open(file, "r", container_options=options, metadata_errors="ignore")
             except (av.FFmpegError, OSError) as error:
                 file.seek(0)
                 raise UnreadableError(f"{name}: {_why_unopened(file.read(12))}") from error

@@ -1,10 +1,18 @@
-"""What a file's own framing says of its length, where FFmpeg does not tell."""
+"""Recordings as files: their names, and what their framing says where FFmpeg does not tell."""
 
 import re
 import struct
 from enum import Enum, auto
 from typing import BinaryIO
 
+EXTENSIONS = frozenset(
+    f".{name}"
+    for names in (
+        "wav wave w64 flac mp3 mpga mp2 ogg oga opus weba m4a m4b aac wma aif aiff aifc caf amr",
+        "au sph mka wv ac3 webm mp4 m4v mov mkv avi wmv asf 3gp 3gpp ogv mpg mpeg flv",
+    )
+    for name in names.split()
+)
 _HEAD_BYTES = 1 << 17
 _LARGEST_OGG_PAGE = 65_307
 # Recorders that stream a WAV write a huge length, since they cannot know the real one.

@@ -1,6 +1,5 @@
 """Running a network on ONNX Runtime."""
 
-import os
 from pathlib import Path
 
 import onnxruntime
@@ -9,10 +8,6 @@ from oracy.errors import SetupError
 
 # Some builds report usage to their maker, and nothing may leave the machine.
 onnxruntime.disable_telemetry_events()
-
-
-def allowed_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def has_cuda() -> bool:
@@ -32,5 +27,5 @@ def session(path: Path, threads: int, *, cuda: bool = False) -> onnxruntime.Infe
     # ONNX Runtime's errors share no base class.
     except Exception as error:
         raise SetupError(
-            f"{path}: the network cannot be loaded. Delete the file to have it made again. ({error})"
+            f"{path}: the network cannot be loaded. Delete its folder and try again. ({error})"
         ) from error

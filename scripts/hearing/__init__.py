@@ -1,0 +1,1 @@
+"""Fitting the phone heads and the rating network, and measuring them."""

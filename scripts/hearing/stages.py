@@ -1,0 +1,34 @@
+"""A long fit as stages whose results are kept, so that it can be stopped and taken up again."""
+
+import argparse
+import multiprocessing
+import pickle
+from pathlib import Path
+
+from oracy.cores import allowed_cores
+from oracy.files import atomic
+
+
+def arguments(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    parser.add_argument("work", type=Path, help="a folder for the stages, outside the project")
+    return parser
+
+
+def stage(path, compute):
+    if not path.exists():
+        result = compute()
+        with atomic(path) as draft:
+            draft.write_bytes(pickle.dumps(result, protocol=5))
+        return result
+    return load(path)
+
+
+def load(path):
+    return pickle.loads(path.read_bytes())
+
+
+def in_parallel(function, jobs):
+    with multiprocessing.Pool(allowed_cores()) as pool:
+        return pool.map(function, jobs, chunksize=max(1, len(jobs) // 200))

@@ -1,0 +1,97 @@
+"""Placing words that a person gave: a transcript of what was said, or a text to be read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from oracy.language.tokens import as_filler, split_words
+from oracy.speech.alignment import CERTAIN, Role, Segment, Slot, align
+from oracy.speech.comparison import compare, witnessed
+from oracy.speech.encoder import Floats
+
+# What it costs to call a word of the text omitted, by what the recogniser heard in its place.
+_IF_SAME, _IF_OTHER, _IF_NOTHING = 30.0, 18.0, 4.0
+# A word that the text lacks must earn its place.
+_INSERTED = -6.0
+# Time and memory grow with the square of what is aligned at once.
+_PIECE_FRAMES, _LONGEST_PIECE = 1500, 6000
+
+
+def place_transcript(logp: Floats, transcript: str, heard: Sequence[Segment]) -> list[Segment]:
+    slots = [Slot(as_filler(word) or word, skip_cost=CERTAIN) for word in split_words(transcript)]
+    return _place(logp, slots, heard, verbatim=True)
+
+
+def place_text(
+    logp: Floats,
+    text: str,
+    said: Sequence[Segment],
+    heard: Sequence[Segment],
+    *,
+    verbatim: bool = False,
+) -> list[Segment]:
+    """`heard` is from Whisper-base; `said` from the recogniser, or a `verbatim` transcript."""
+    words = split_words(text)
+    tokens = [each for each in said if each.role is not Role.FRAGMENT]
+    slots: list[Slot] = []
+    for block in compare(words, [each.slot.text for each in tokens]):
+        others = [tokens[index].slot for index in block.heard]
+        replaced = bool(block.given) and any(not as_filler(other.text) for other in others)
+        if not replaced:
+            slots += [replace(o, skip_cost=CERTAIN if verbatim else _INSERTED) for o in others]
+        cost = _IF_SAME if block.same else _IF_OTHER if replaced else _IF_NOTHING
+        cost = CERTAIN if verbatim and block.same else cost
+        absent = verbatim and not replaced
+        slots += [Slot(words[i], 0, cost, scripted=True, ruled_out=absent) for i in block.given]
+    segments = _place(logp, slots, heard, verbatim=verbatim)
+    kept = [each for each in segments if each.slot.scripted or each.role is not Role.SKIPPED]
+    return _fragments_named(kept, tokens)
+
+
+def _place(
+    logp: Floats, slots: Sequence[Slot], heard: Sequence[Segment], *, verbatim: bool
+) -> list[Segment]:
+    tokens = [each for each in heard if each.role is not Role.FRAGMENT]
+    slots = witnessed(slots, tokens)
+    segments = []
+    for (first, start), (last, stop) in pairwise(_cuts(slots, tokens, len(logp))):
+        piece = align(logp[start:stop], slots[first:last], verbatim=verbatim)
+        segments += [segment.shifted(start) for segment in piece]
+    return segments
+
+
+def _cuts(slots: Sequence[Slot], heard: Sequence[Segment], frames: int) -> list[tuple[int, int]]:
+    """(slot, frame) pairs that split a long recording where both sides agree on the words."""
+    cuts = [(0, 0)]
+    for block in compare([slot.text for slot in slots], [each.slot.text for each in heard]):
+        for step, index in enumerate(block.heard):
+            agreed = block.same and 2 <= step <= len(block.heard) - 2
+            if heard[index].start - cuts[-1][1] >= (_PIECE_FRAMES if agreed else _LONGEST_PIECE):
+                slot = block.given.start + step * len(block.given) // len(block.heard)
+                cuts.append((slot, heard[index].start))
+    return [*cuts, (len(slots), frames)]
+
+
+def _fragments_named(segments: list[Segment], said: Sequence[Segment]) -> list[Segment]:
+    """Speech outside the text becomes inserted words, where whole words were heard in it."""
+    result: list[Segment] = []
+    for role, group in groupby(segments, key=lambda segment: segment.role):
+        run = list(group)
+        start, stop = run[0].start, run[-1].stop
+        inside = [
+            _trimmed(each, start, stop)
+            for each in (said if role is Role.FRAGMENT else ())
+            if min(each.stop, stop) - max(each.start, start) > 0.75 * (each.stop - each.start)
+        ]
+        result += inside or run
+    return result
+
+
+def _trimmed(segment: Segment, start: int, stop: int) -> Segment:
+    phones = [p._replace(start=max(p.start, start), stop=min(p.stop, stop)) for p in segment.phones]
+    return replace(
+        segment,
+        start=max(segment.start, start),
+        stop=min(segment.stop, stop),
+        phones=tuple(phone for phone in phones if phone.stop > phone.start),
+    )

@@ -1,0 +1,24 @@
+"""Our fitted weights for hearing, as one bundle."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from oracy.speech.network import Parameters, load_parameters
+from oracy.speech.rater import Rater
+
+
+@dataclass(frozen=True)
+class Heads:
+    native: Parameters
+    learner: Parameters
+    ratings: Parameters
+    """The rating networks, the text matcher, and the threshold for flagging a word."""
+    rater: Rater
+
+    @classmethod
+    def load(cls, folder: Path) -> "Heads":
+        native, learner, ratings = (
+            load_parameters(folder / f"{name}.npz")
+            for name in ("native-phones", "learner-phones", "ratings")
+        )
+        return cls(native, learner, ratings, Rater(ratings))

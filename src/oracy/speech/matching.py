@@ -1,0 +1,37 @@
+"""Whether speech is an attempt at a text, however poor or partial, or some other sentence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from oracy.speech.alignment import Role, Segment, phone_class
+from oracy.speech.encoder import Floats
+from oracy.speech.network import Parameters, dense, relu, standardized
+
+
+def match_evidence(logp: Floats, segments: Sequence[Segment]) -> Floats:
+    """How well the text's words fit, as shares of the text and as shares of the speech."""
+    text = [each for each in segments if each.slot.scripted and each.role is not Role.REPEAT]
+    speech = max(sum(each.stop - each.start for each in segments), 1)
+    sizes = np.array([max(len(word.phones), 1) for word in text])
+    frames = np.array([word.stop - word.start for word in text])
+    likeness = np.array([word.slot.likeness for word in text]) * (frames > 0)
+    fit = np.array([_fit(logp, word) for word in text])
+    evidence = [np.log(sizes.sum()), np.log(speech)]
+    for quality in (frames > 0, likeness, likeness == 1, fit, fit > 0.5):
+        said = sizes @ quality / max(sizes @ (frames > 0), 1)
+        evidence += [sizes @ quality / sizes.sum(), frames @ quality / speech, said]
+    # Lengths past those of the training sentences say no more than the longest of them.
+    return np.minimum(evidence, [4.0, 6.0] + [1.0] * (len(evidence) - 2)).astype(np.float32)
+
+
+def match_probability(parameters: Parameters, evidence: Floats) -> float:
+    hidden = relu(dense(parameters, "match.hidden", standardized(parameters, "match", evidence)))
+    return float(1 / (1 + np.exp(-dense(parameters, "match", hidden)[0].clip(-30, 30))))
+
+
+def _fit(logp: Floats, word: Segment) -> float:
+    if word.role is Role.SKIPPED:
+        return 0.0
+    peaks = [logp[p.start : p.stop, phone_class(p.phone)].max() for p in word.phones]
+    return float(np.exp(peaks).mean())

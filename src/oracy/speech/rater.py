@@ -1,0 +1,78 @@
+"""What raters would give each phone, each word and the whole."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from oracy.speech import network
+from oracy.speech.encoder import Floats
+from oracy.speech.network import Array, Dropout, Parameters, dense, relu, span_means
+from oracy.speech.units import Units
+
+STEPS = (1, 2)
+# The networks' outputs are centred and scaled by these.
+PHONE_SCALE, WORD_SCALE, WHOLE_SCALE = (1.8, 0.4), (9.0, 1.8), (7.7, 1.5)
+
+
+@dataclass(frozen=True)
+class Rated:
+    phones: Floats
+    """0 to 2 for each unit."""
+    words: Floats
+    """0 to 10."""
+    faulted: Floats
+    """For each word, the probability that raters would give it 6 or less."""
+    whole: Floats
+    """Pronunciation, fluency, prosody and delivery, 0 to 10."""
+
+
+def rating_outputs(
+    parameters: Parameters,
+    evidence: Array,
+    states: Array,
+    around: list[network.Indices],
+    words: Array,
+    responses: Array,
+    drop: Dropout = network.keep_all,
+) -> tuple[Array, Array, Array]:
+    """The whole is rated from means over its units, so length itself counts for nothing."""
+    x = dense(parameters, "evidence", network.standardized(parameters, "evidence", evidence))
+    x = relu(x + dense(parameters, "widen", dense(parameters, "states", states)))
+    x = drop(network.in_context(parameters, x, around, drop))
+
+    def pooled(name: str, spans: Array) -> Array:
+        means = span_means(relu(dense(parameters, f"{name}.unit", x)), spans[:, 0], spans[:, 1])
+        return dense(parameters, name, means + relu(dense(parameters, f"{name}.mean", means)))
+
+    return dense(parameters, "phone", x), pooled("word", words), pooled("whole", responses)
+
+
+class Rater:
+    """The mean of several networks."""
+
+    def __init__(self, parameters: Parameters) -> None:
+        self._parameters = parameters
+        self._members: dict[str, dict[str, Array]] = {}
+        for key, value in parameters.items():
+            member, _, name = key.partition("/")
+            if name:
+                self._members.setdefault(member, {})[name] = value
+
+    def __call__(self, units: Units) -> Rated:
+        count = len(units.kinds)
+        states = network.standardized(self._parameters, "states", units.states.astype(np.float32))
+        layout = network.neighbours([count], STEPS), units.words, np.array([[0, count]])
+        outputs = [
+            rating_outputs(p, units.evidence, states, *layout) for p in self._members.values()
+        ]
+        phones, words, whole = (np.mean(each, axis=0) for each in zip(*outputs, strict=True))
+        return Rated(
+            _unscaled(phones[:, 0], PHONE_SCALE).clip(0, 2),
+            _unscaled(words[:, 0], WORD_SCALE).clip(0, 10),
+            1 / (1 + np.exp(-words[:, 1].clip(-30, 30))),
+            _unscaled(whole[0], WHOLE_SCALE).clip(0, 10),
+        )
+
+
+def _unscaled(outputs: Floats, scale: tuple[float, float]) -> Floats:
+    return np.asarray(scale[0] + scale[1] * outputs, np.float32)

@@ -1,0 +1,106 @@
+"""Placed and rated segments, as the words of an analysis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from oracy.analysis import FRAME_SECONDS, Disfluency, Kind, Outcome, Phone, Span, Word
+from oracy.language.disfluency import mark_disfluencies
+from oracy.speech.alignment import Role, Segment
+from oracy.speech.network import Indices
+from oracy.speech.phones import CLASSES
+from oracy.speech.rater import Rated
+from oracy.speech.units import Units
+
+_NEARBY = 3
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Turns a track's frames into seconds of the recording."""
+
+    frames: Indices
+    duration: float
+
+    def span(self, start: int, stop: int) -> Span:
+        first = self.frames[min(start, len(self.frames) - 1)]
+        last = self.frames[stop - 1] + 1 if stop > start else first
+        times = (
+            min(max(int(frame) * FRAME_SECONDS, 0.0), self.duration) for frame in (first, last)
+        )
+        return Span(*(round(time, 3) for time in times))
+
+
+def make_words(
+    segments: Sequence[Segment], clock: Clock, units: Units, rated: Rated, flag_from: float
+) -> tuple[Word, ...]:
+    scripted = any(segment.slot.scripted for segment in segments)
+    words, number = [], 0
+    for segment in segments:
+        slot = segment.slot
+        word = Word(slot.text, Kind.WORD, *clock.span(segment.start, segment.stop))
+        if segment.role is Role.FRAGMENT:
+            continue
+        if segment.role is Role.SKIPPED:
+            word = replace(word, confidence=0.0, score=0.0 if slot.scripted else None)
+            word = word if segment.phones or slot.scripted else replace(word, kind=Kind.FILLER)
+        elif segment.role is Role.FILLER:
+            word = replace(word, kind=Kind.FILLER, confidence=_rounded(slot.confidence or 1))
+        else:
+            rows = range(*units.words[number])
+            # A given word that the recogniser missed has only the sound to vouch for it.
+            acoustic = np.exp(units.gop[rows].mean())
+            word = replace(
+                word,
+                confidence=_rounded(
+                    slot.confidence or (slot.likeness == 1) * slot.witness or acoustic
+                ),
+                score=_rounded(rated.words[number], 2),
+                phones=tuple(_phones(segment, rows, clock, units, rated)),
+                disfluency=Disfluency.REPETITION if segment.role is Role.REPEAT else None,
+                flagged=bool(rated.faulted[number] >= flag_from),
+            )
+        number += bool(segment.phones)
+        words.append(replace(word, outcome=_outcome(segment, word)) if scripted else word)
+    return _inserted_repeats_marked(words) if scripted else mark_disfluencies(words)
+
+
+def _phones(segment: Segment, rows: range, clock: Clock, units: Units, rated: Rated) -> list[Phone]:
+    phones = []
+    for (symbol, start, stop), row in zip(segment.phones, rows, strict=True):
+        name, likeliest = symbol.rstrip("012"), CLASSES[units.likeliest[row]]
+        phones.append(
+            Phone(
+                name,
+                *clock.span(start, stop),
+                stress=int(symbol[-1]) if symbol != name else None,
+                cost=max(_rounded(units.cost[row]), 0.001),
+                gop=_rounded(units.gop[row]),
+                score=_rounded(rated.phones[row], 2),
+                heard=likeliest if likeliest != name else None,
+            )
+        )
+    return phones
+
+
+def _outcome(segment: Segment, word: Word) -> Outcome:
+    if not segment.slot.scripted or segment.role is Role.REPEAT:
+        return Outcome.INSERTED
+    if segment.role is Role.SKIPPED:
+        return Outcome.OMITTED
+    return Outcome.MISPRONOUNCED if word.flagged else Outcome.SAID
+
+
+def _inserted_repeats_marked(words: list[Word]) -> tuple[Word, ...]:
+    """A text may itself repeat a word, so only what the reader added can be a repetition."""
+    for index, word in enumerate(words):
+        nearby = words[max(index - _NEARBY, 0) : index + _NEARBY + 1]
+        read = {w.text for w in nearby if w.outcome in (Outcome.SAID, Outcome.MISPRONOUNCED)}
+        if word.outcome is Outcome.INSERTED and word.kind is Kind.WORD and word.text in read:
+            words[index] = replace(word, disfluency=Disfluency.REPETITION)
+    return tuple(words)
+
+
+def _rounded(value: float, digits: int = 3) -> float:
+    return round(float(value), digits)

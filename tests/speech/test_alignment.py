@@ -1,0 +1,126 @@
+"""Alignment, on phone probabilities written by hand."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from oracy.language.pronouncing import pronunciations
+from oracy.speech.alignment import Role, Slot, align, phone_class
+from oracy.speech.given import place_text, place_transcript
+from oracy.speech.phones import CLASSES
+from oracy.speech.recognition import place_recognized
+from oracy.speech.recognizer import Token
+
+FRAMES = 4
+
+
+def sound_of(spoken):
+    """Four frames for each phone; `_` is 20 frames of silence and `<um>` 20 of a filler."""
+    classes = []
+    for word in spoken.split():
+        if word in ("_", "<um>"):
+            classes += [phone_class("SIL" if word == "_" else word)] * 20
+        else:
+            classes += [phone_class(p) for p in pronunciations(word)[0] for _ in range(FRAMES)]
+    logp = np.full((len(classes), len(CLASSES)), -12.0, np.float32)
+    logp[np.arange(len(classes)), classes] = 0
+    return logp
+
+
+def tokens(words):
+    return [Token(word, 0.9) for word in words.split()]
+
+
+def summary(segments):
+    marks = {Role.REPEAT: "+", Role.SKIPPED: "-", Role.FRAGMENT: "?"}
+    return " ".join(marks.get(each.role, "") + each.slot.text for each in segments)
+
+
+def test_words_get_their_edges_and_the_pause_between():
+    cat, sleeps = place_recognized(sound_of("_ cat _ sleeps"), tokens("cat sleeps"))
+    assert (cat.start, cat.stop, sleeps.start, sleeps.stop) == (20, 32, 52, 72)
+    assert cat.phones == (("K", 20, 24), ("AE1", 24, 28), ("T", 28, 32))
+
+
+@pytest.mark.parametrize(
+    ("spoken", "recognized", "found"),
+    [
+        ("cats <um> sleep", "cats sleep", "cats um sleep"),
+        ("cats _ cats sleep", "cats sleep", "+cats cats sleep"),
+        ("black cats black cats sleep", "black cats sleep", "+black +cats black cats sleep"),
+        ("cats _ drive _ sleep", "cats sleep", "cats ? sleep"),
+        ("cats sleep _", "cats sleep thank you for watching", "cats sleep"),
+        ("cats sleep", "cats um sleep", "cats sleep"),
+        ("cats sleep", "cats cats cats cats sleep", "cats sleep"),
+        ("_ _", "thank you", ""),
+        ("cuts slip", "cats sleep", "cats sleep"),
+    ],
+)
+def test_the_sound_corrects_the_recogniser(spoken, recognized, found):
+    assert summary(place_recognized(sound_of(spoken), tokens(recognized))) == found
+
+
+def test_speech_that_the_recogniser_skipped_is_heard_again():
+    logp, asked = sound_of("cats _ drive purple wagons _ sleep"), []
+
+    def rehear(start, stop):
+        asked.append((start, stop))
+        return tokens("drive purple wagons")
+
+    placed = place_recognized(logp, tokens("cats sleep"), rehear)
+    assert summary(placed) == "cats drive purple wagons sleep"
+    assert asked == [(placed[1].start, placed[3].stop)]
+
+
+@pytest.mark.parametrize(
+    ("spoken", "text", "found"),
+    [
+        ("we call it bear", "We call it “bear”!", "we call it bear"),
+        ("we call bear", "we call it bear", "we call -it bear"),
+        ("we call", "we call it bear", "we call -it -bear"),
+        ("we often call it", "we call it", "we often call it"),
+        ("in nineteen ninety", "in 1990", "in 1990"),
+        ("three two two", "three two two", "three two two"),
+    ],
+)
+def test_a_text_is_placed_word_by_word(spoken, text, found):
+    logp = sound_of(spoken)
+    heard = place_recognized(logp, tokens(spoken))
+    assert summary(place_text(logp, text, heard, heard)) == found
+
+
+def test_a_transcript_is_trusted_over_the_recogniser():
+    logp = sound_of("we call it bear")
+    heard = place_recognized(logp, tokens("we call bear"))
+    said = place_transcript(logp, "we call it bear", heard)
+    assert summary(place_text(logp, "we call it a bear", said, heard, verbatim=True)) == (
+        "we call it -a bear"
+    )
+
+
+def test_a_long_text_is_placed_in_pieces_with_no_word_lost():
+    spoken = " ".join(["black cats sleep _ purple wagons drive home"] * 40)
+    logp, text = sound_of(spoken), spoken.replace("_ ", "")
+    heard = place_recognized(logp, tokens(text))
+    placed = place_text(logp, text, heard, heard)
+    assert len(logp) > 4500
+    assert [(s.slot.text, s.start, s.stop) for s in placed] == [
+        (s.slot.text, s.start, s.stop) for s in heard
+    ]
+
+
+WORDS = st.lists(st.sampled_from(["a", "cat", "sleep", "purple", "um", "42"]), max_size=6)
+
+
+@given(WORDS, st.integers(1, 60), st.integers(0, 99))
+def test_any_sound_gives_each_slot_once_and_in_order(words, frames, seed):
+    logits = np.random.default_rng(seed).normal(0, 5, (frames, len(CLASSES)))
+    logp = (logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)).astype(np.float32)
+    slots = [Slot(word, confidence=-1 - index) for index, word in enumerate(words)]
+    segments = align(logp, slots)
+    own = [s.slot for s in segments if s.slot.confidence < 0 and s.role is not Role.REPEAT]
+    assert list(dict.fromkeys(own)) == slots
+    edges = [edge for segment in segments for edge in (segment.start, segment.stop)]
+    assert edges == sorted(edges)
+    assert all(0 <= edge <= frames for edge in edges)

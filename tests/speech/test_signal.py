@@ -1,0 +1,98 @@
+"""Level, windows, pitch and the encoder's padding."""
+
+from itertools import pairwise
+
+import librosa
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from oracy.audio import RATE, read_audio
+from oracy.speech import loudness
+from oracy.speech.encoder import sparse_positions
+from oracy.speech.pitch import track_pitch
+from oracy.speech.windows import LONGEST, Window, cut_windows, window_samples
+
+
+def voice(hertz, seconds=1.0):
+    phase = 2 * np.pi * hertz * np.arange(int(seconds * RATE)) / RATE
+    return (0.1 * sum(np.sin(k * phase) / k for k in range(1, 8))).astype(np.float32)
+
+
+def test_a_full_scale_sine_is_3_db_down_whatever_its_offset():
+    sine = np.sin(2 * np.pi * 100 * np.arange(RATE) / RATE).astype(np.float32)
+    assert loudness.frame_power(sine + 0.3) == pytest.approx(-3.01, abs=0.01)
+
+
+def test_silence_and_one_click_do_not_move_the_level():
+    speech = np.full(100, -30.0)
+    assert loudness.loud_level(np.r_[np.full(900, -120.0), speech]) == -30
+    assert loudness.loud_level(np.r_[speech, 0]) == pytest.approx(-30, abs=0.4)
+
+
+def test_signal_to_noise_ignores_silence_at_the_ends():
+    power = np.r_[np.full(50, -120.0), np.tile([-20.0, -45.0], 50), -20, np.full(50, -120.0)]
+    assert loudness.signal_to_noise(power, -20) == 25
+
+
+def test_clipping_is_told_from_clean_speech(samples):
+    def share(sound):
+        power = loudness.frame_power(sound)
+        return loudness.clipped_share(sound, power, loudness.loud_level(power))
+
+    clean = read_audio(samples / "fluent" / "fluent-1.opus")
+    assert share(clean) < 0.05
+    assert share((clean * 30).clip(-1, 1)) > 0.4
+
+
+def test_a_long_recording_is_cut_in_its_pause():
+    power = np.full(2200, -20.0)
+    power[1000:1030] = -70
+    first, second = cut_windows(power, -20)
+    assert first.stop == second.start
+    assert 1005 < first.stop < 1025
+
+
+@given(st.lists(st.tuples(st.integers(1, 2500), st.sampled_from([-20, -35, -90])), max_size=8))
+def test_windows_cover_each_audible_frame_once(runs):
+    power = np.array([float(level) for length, level in runs for _ in range(length)])
+    windows = cut_windows(power, -20)
+    assert all(0 < window.stop - window.start <= LONGEST for window in windows)
+    assert all(before.stop <= after.start for before, after in pairwise(windows))
+    covered = {frame for window in windows for frame in range(*window)}
+    assert covered >= set(np.flatnonzero(power > -50).tolist())
+
+
+def test_a_window_is_the_same_at_any_gain_and_offset():
+    sound, window = voice(100) + np.float32(1e-4), Window(-5, 55)
+    quiet = window_samples(sound / 10 + np.float32(0.2), -40, window)
+    assert quiet == pytest.approx(window_samples(sound, -20, window), abs=1e-3)
+
+
+@pytest.mark.parametrize("hertz", [75, 120, 220, 450])
+def test_pitch_of_a_steady_voice(hertz):
+    assert track_pitch(voice(hertz), np.ones(50, bool))[3:-3] == pytest.approx(hertz, rel=0.01)
+
+
+def test_noise_has_no_pitch():
+    noise = np.random.default_rng(0).normal(size=RATE).astype(np.float32)
+    assert not track_pitch(noise, np.ones(50, bool)).any()
+
+
+def test_pitch_of_speech_agrees_with_librosa(samples):
+    speech = read_audio(samples / "fluent" / "fluent-1.opus")[: 8 * RATE]
+    ours = track_pitch(speech, loudness.frame_power(speech) > -40)
+    shifted = speech[loudness.HOP // 2 :]
+    theirs = librosa.yin(shifted, fmin=60, fmax=600, sr=RATE, frame_length=800, hop_length=320)
+    voiced = ours > 0
+    assert voiced.mean() > 0.3
+    assert np.mean(np.abs(ours[voiced] / theirs[voiced] - 1) < 0.06) > 0.85
+
+
+@pytest.mark.parametrize("frames", [10, 200, LONGEST])
+def test_sparse_padding_stands_for_all_1500_positions(frames):
+    positions, weights = sparse_positions(frames)
+    assert weights.sum() == 1500
+    assert positions[:frames].tolist() == list(range(frames))
+    assert len(positions) < frames + 80
