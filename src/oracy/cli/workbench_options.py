@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from oracy.cli.messages import print_table, say
+from oracy.cli.messages import print_table, print_text, say
 from oracy.errors import UsageError
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def as_numbers(items: Iterable[str], option: str, example: str) -> list[float]:
 def show_training(training: "Training") -> None:
     from oracy.scoring.description import describe
 
-    print(describe(training.model))
+    print_text(describe(training.model))
     found = training.metrics
     print(
         f"\nOn held-out speakers ({found['n']:,} responses): r {found['pearson']:.3f}, "
@@ -79,5 +79,5 @@ def show_verdict(evaluation: "Evaluation", folder: Path) -> None:
     verdict = evaluation.verdict
     print(f"{verdict.outcome.capitalize()}. {verdict.summary}")
     for line in (*verdict.failures, *verdict.cautions):
-        print(f"  {line}")
+        print_text(f"  {line}")
     say(f"The report is {folder / 'report.html'}")

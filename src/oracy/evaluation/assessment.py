@@ -1,7 +1,7 @@
 """A whole evaluation: every analysis that the scores allow."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -37,9 +37,11 @@ def assess(
     *,
     cuts: Sequence[float] = (),
     total_cuts: Sequence[float] = (),
-    model_described: bool = False,
+    about: Mapping[str, Any] | None = None,
 ) -> Evaluation:
-    metrics = _metrics(scores)
+    """`about` says what was evaluated, and joins the metrics."""
+    metrics = _metrics(scores) | dict(about or {})
+    metrics["speakers"] = None if scores.speakers is None else int(scores.people.max()) + 1
     band = confusion.shown_step(scores)
     matrix = confusion.confusion_matrix(scores.human, scores.machine, band)
     metrics |= {"step": scores.step, "band": band, "symmetry": confusion.symmetry(matrix)}
@@ -76,7 +78,7 @@ def assess(
         [asdict(check) | {"sources": ", ".join(check.sources)} for check in checks]
     )
     tables["agreement"] = _agreement_table(metrics)
-    tables["standards"] = checklist(metrics, tables, model_described)
+    tables["standards"] = checklist(metrics, tables)
     return Evaluation(scores, metrics, tables, checks, verdict)
 
 

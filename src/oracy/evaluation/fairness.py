@@ -11,7 +11,6 @@ from oracy.evaluation.uncertainty import margin_of_mean
 from oracy.scoring.judges import Vector
 from oracy.scoring.levels import rounded
 
-MOST_GROUPS = 500
 _MOST_COMPARED = 30
 # Many features are tested at once, so one is flagged only well outside its 95% interval.
 _FEATURE_MARGINS = 1.5

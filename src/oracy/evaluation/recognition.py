@@ -61,5 +61,5 @@ def _spelled_out(words: list[str], like: list[str]) -> list[str]:
     for word in words:
         ways = readings(word) or [[word]]
         found = [way for way in ways if len(ways) > 1 and f" {' '.join(way)} " in other]
-        spelled += max(found, key=len, default=ways[0])
+        spelled += max(found or ways[:1], key=lambda way: len(way))
     return spelled

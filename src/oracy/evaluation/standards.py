@@ -5,17 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-YES, PARTLY, NO = "yes", "in part", "no"
+YES, PARTLY, NO = "reported", "some", "none"
 
 
-def checklist(
-    metrics: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], model_described: bool
-) -> pd.DataFrame:
+def checklist(metrics: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     raters = "human_human" in metrics
     totals = "totals" in metrics
     rows = [
         (
-            "Accuracy meets absolute and relative thresholds",
+            "Accuracy against absolute and relative thresholds",
             *(
                 (YES, "See the thresholds.")
                 if raters
@@ -23,15 +21,15 @@ def checklist(
             ),
         ),
         (
-            "The engine and its construct are described openly",
+            "An open description of the engine",
             *(
                 (PARTLY, "The model is set out here. Describe how the ratings were collected.")
-                if model_described
+                if "model" in metrics
                 else (NO, "Publish the model's features and weights, and how it was trained.")
             ),
         ),
         (
-            "Scores are fair to every population",
+            "Fairness to every population",
             *(
                 (YES, "See fairness, for the groups that were named.")
                 if "groups" in tables
@@ -39,7 +37,7 @@ def checklist(
             ),
         ),
         (
-            "Scores relate to other measures as they should",
+            "Convergent and discriminant validity",
             *(
                 (YES, "See the outside measures.")
                 if "outside" in tables
@@ -47,19 +45,19 @@ def checklist(
             ),
         ),
         (
-            "The use suits the stakes and the task",
+            "A use that suits the stakes and the task",
             PARTLY,
             "The ways to use the machine are simulated. The stakes are yours to weigh.",
         ),
-        ("Live scoring is monitored, openly", NO, "This needs scores over time: oracy monitor."),
+        ("Open monitoring of live scoring", NO, "This needs scores over time: oracy monitor."),
         (
-            "The training data is of good quality",
+            "The quality of the training data",
             PARTLY,
             "See the rows left out and the use of each level"
             + (", and the raters' agreement." if raters else ". Rate some responses twice."),
         ),
         (
-            "The effect on reported scores is documented",
+            "The effect on reported scores",
             *(
                 (YES, "See the test totals and the decisions at cut scores.")
                 if totals
@@ -67,11 +65,11 @@ def checklist(
             ),
         ),
         (
-            "Alerts for cheating or disturbing content reach people",
+            "Alerts for cheating or disturbing content",
             NO,
             "This is a procedure: say who reads the alert and duplicate advisories.",
         ),
-        ("There is a policy for recalibration", NO, "This is a policy: say when, and who decides."),
+        ("A policy for recalibration", NO, "This is a policy: say when, and who decides."),
     ]
     table = pd.DataFrame(rows, columns=["standard", "evidence", "note"])
     table.insert(0, "number", range(1, len(rows) + 1))

@@ -19,6 +19,8 @@ SD_RATIO = (2 / 3, 1.5)
 MAX_EXACT_DEGRADATION = 5.125
 # Ours. Under this size, chance alone often takes a group's SMD past its threshold.
 SMALL_GROUP = 100
+# Ours too. The agreement of fewer double ratings is too unsure to hold a machine against.
+FEWEST_DOUBLE_RATINGS = 30
 
 E_RATER, ACT, INTELLIMETRIC = SOURCES = ("e-rater", "ACT", "IntelliMetric")
 
@@ -54,7 +56,7 @@ _CRITERIA = (
     ("sd_ratio", "Ratio of deviations, human to machine", (ACT,), *SD_RATIO),
     ("qwk_rounded_loss", "Quadratic kappa below the humans'", _BOTH, None, MAX_DEGRADATION),
     ("pearson_loss", "Correlation below the humans'", (E_RATER,), None, MAX_DEGRADATION),
-    ("exact_loss", "Exact agreement, % below the humans'", (ACT,), None, MAX_EXACT_DEGRADATION),
+    ("exact_loss", "Exact agreement, points below humans'", (ACT,), None, MAX_EXACT_DEGRADATION),
     ("group_smd", "Largest SMD of a group", (E_RATER,), -MAX_GROUP_SMD, MAX_GROUP_SMD),
     ("exact", "Exact agreement, %", (INTELLIMETRIC,), 70.0, None),
     ("discrepant", "More than one level apart, %", (INTELLIMETRIC,), None, 1.0),
@@ -67,7 +69,8 @@ _EXCLUSIVE = {"discrepant"}
 def check_thresholds(metrics: Mapping[str, Any]) -> list[Check]:
     """`metrics` is what `metrics.json` holds; a criterion that it lacks is not checked."""
     values = {**metrics, "discrepant": 100 - metrics["adjacent"]}
-    values |= {f"{key}_loss": -change for key, change in metrics.get("degradation", {}).items()}
+    if metrics.get("human_human", {}).get("n", 0) >= FEWEST_DOUBLE_RATINGS:
+        values |= {f"{key}_loss": -change for key, change in metrics["degradation"].items()}
     checks = []
     for key, label, sources, low, high in _CRITERIA:
         value = values.get(key, math.nan)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from oracy.evaluation.thresholds import MIN_QWK, Check, Result
+from oracy.evaluation.thresholds import FEWEST_DOUBLE_RATINGS, MIN_QWK, Check, Result
 
 ACCEPTED, REJECTED, INCONCLUSIVE = "accepted", "not accepted", "inconclusive"
 # The size of IntelliMetric's validation sets.
@@ -49,12 +49,19 @@ def _cautions(
     metrics: Mapping[str, Any], checks: list[Check], tables: Mapping[str, pd.DataFrame]
 ) -> tuple[str, ...]:
     cautions = []
+    if metrics.get("model") and not metrics.get("speakers"):
+        cautions.append("No speakers were named. If any gave several responses, this is too good.")
     if not metrics["machine_sd"] > 0:
         cautions.append("The machine gave every response the same score.")
     if close := [check.label.lower() for check in checks if check.close]:
         cautions.append(f"More data could change the result for: {'; '.join(close)}.")
     if "human_human" not in metrics:
         cautions.append("With one rater, the machine was not held against the raters' agreement.")
+    elif (pairs := metrics["human_human"]["n"]) < FEWEST_DOUBLE_RATINGS:
+        cautions.append(
+            f"Only {pairs} responses have two ratings. It takes {FEWEST_DOUBLE_RATINGS} to hold "
+            "the machine against the raters' agreement."
+        )
     elif metrics["human_human"]["qwk_rounded"] < MIN_QWK:
         kappa = metrics["human_human"]["qwk_rounded"]
         cautions.append(

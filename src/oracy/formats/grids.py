@@ -71,14 +71,16 @@ def _workbook(path: Path, keys: set[str]) -> Grid:
 
     try:
         with CalamineWorkbook.from_path(path) as book:
-            cells = {
-                sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            merges = path.suffix.lower() != ".ods"
+            sheets = {
+                sheet.name: _sheet(
+                    book.get_sheet_by_name(sheet.name, load_merged_cells=merges), merges
+                )
                 for sheet in book.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible
             }
     except CalamineError as error:
         raise UsageError(f"{path}: cannot be opened as a workbook ({error}).") from error
-    sheets = {name: [list(map(as_text, row)) for row in rows] for name, rows in cells.items()}
     known = {
         name: _known(rows[_header(rows, keys)], keys)
         for name, rows in sheets.items()
@@ -93,6 +95,16 @@ def _workbook(path: Path, keys: set[str]) -> Grid:
     return sheets[best[0]] if best else []
 
 
+def _sheet(sheet: Any, merges: bool) -> Grid:
+    rows = [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    # A cell merged down several rows, such as one speaker's name, is meant for each of them.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            if column < len(row) and any(row):
+                row[column] = rows[top][column]
+    return rows
+
+
 def _text(path: Path, keys: set[str]) -> Grid:
     import webencodings
 
@@ -104,6 +116,8 @@ def _text(path: Path, keys: set[str]) -> Grid:
             f"{path}, line {line}: the text is not UTF-8, so its letters cannot be told for sure. "
             'Save the table as "CSV UTF-8" or as an Excel workbook.'
         ) from None
+    if not text.strip(_SEPARATORS + " \r\n"):
+        return []
     if "\0" in text:
         raise UsageError(f'{path}: this is not a table in plain text. Save it as "CSV UTF-8".')
 

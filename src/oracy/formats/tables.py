@@ -186,7 +186,7 @@ def write_table(
             import pandas as pd
 
             frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(list(rows))
-            (frame.reindex(columns=columns) if columns else frame).to_parquet(draft, index=False)
+            frame.reindex(columns=list(columns or frame.columns)).to_parquet(draft, index=False)
         else:
             # Without the byte-order mark, Excel reads UTF-8 as the local code page.
             with draft.open("w", encoding="utf-8-sig", newline="") as file:

@@ -154,7 +154,9 @@ def shapes(columns: Mapping[str, Vector]) -> dict[str, str]:
             values = np.sort(values[~np.isnan(values)])
             if len(values) < 3 or values[-1] - values[0] <= 1e-9 * np.abs(values).max():
                 continue
-            bars.set_data(*np.histogram(values, min(30, len(np.unique(values)) * 3)))
+            is_count = on_levels(values, 1) and values[-1] - values[0] < 60
+            bins: Any = np.arange(values[0] - 0.5, values[-1] + 1) if is_count else 30
+            bars.set_data(*np.histogram(values, bins))
             z = (values - values.mean()) / values.std(ddof=1)
             normal = special.ndtri((np.arange(len(values)) + 0.5) / len(values))
             shown = np.unique(normal.searchsorted(np.linspace(normal[0], normal[-1], 80)))

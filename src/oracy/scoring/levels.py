@@ -33,5 +33,5 @@ def usual_step(ratings: Vector) -> float:
 
 def band_width(scores: Vector, step: float, most: int) -> float:
     """The step, or a round multiple of it that leaves no more than `most` levels."""
-    multiples = (factor * 10**power for power in range(309) for factor in (1, 2, 5))
+    multiples = (factor * 10.0**power for power in range(300) for factor in (1, 2, 5))
     return next(step * k for k in multiples if len(np.unique(rounded(scores, step * k))) <= most)

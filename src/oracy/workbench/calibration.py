@@ -97,7 +97,8 @@ def calibrate(
         scale=rated.scale,
         judge=base.judge,
         filter=base.filter,
-        **origin_of(manifest, measured, base.features) | {"scripted": scripted},
+        scripted=scripted,
+        **origin_of(manifest, measured, ()),
     )
     calibration = Calibration(base.judge, base.name, blank, reading.directions())
     training = _fit(calibration, rated, data)

@@ -97,7 +97,7 @@ def assess_rated(
     total_cuts: Sequence[float] = (),
 ) -> Evaluation:
     """An evaluation whose metrics also say what was evaluated, and what was left out."""
-    evaluation = assess(scores, cuts=cuts, total_cuts=total_cuts, model_described="model" in about)
+    evaluation = assess(scores, cuts=cuts, total_cuts=total_cuts, about=about)
     notes = [*rated.account(), *notes]
     if not on_levels(scores.human, scores.step):
         notes.append(
@@ -108,12 +108,10 @@ def assess_rated(
         notes.append("Fewer than two responses have a second rating, so it was not used.")
     if total_cuts and "totals" not in evaluation.metrics:
         notes.append("The cuts for totals were not used: no column puts responses into tests.")
-    metrics = evaluation.metrics | about
-    metrics |= {
+    metrics = evaluation.metrics | {
         "source": Path(rated.source).name,
         "human": list(rated.roles.human),
         "scale": rated.given_scale,
-        "speakers": None if scores.speakers is None else int(scores.people.max()) + 1,
         "rows": len(rated.table),
         "left_out": {reason: len(rows) for reason, rows in rated.left_out.items()},
         "notes": notes,

@@ -60,7 +60,8 @@ def train_filter(
     rated = RatedTable(frame, Roles([anomalous], speaker=speaker))
     names = reading.feature_names(frame, wanted, [anomalous])
     columns = {name: reading.read_numbers(frame, name) for name in names}
-    rated.leave_out(np.isnan(list(columns.values())).all(axis=0), "every feature is empty")
+    absent = np.isnan(list(columns.values()))
+    rated.leave_out(np.logical_and.reduce(absent), "every feature is empty")
 
     is_anomalous = rated.ratings[:, 0] == 1
     counts = f"{is_anomalous.sum():,} anomalous and {(~is_anomalous).sum():,} scorable responses"

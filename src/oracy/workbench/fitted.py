@@ -10,15 +10,15 @@ import pandas as pd
 from oracy.errors import UsageError
 from oracy.evaluation.agreement import agreement
 from oracy.evaluation.assessment import Evaluation
-from oracy.evaluation.scores import Labels, person_codes
+from oracy.evaluation.scores import person_codes
 from oracy.scoring.description import describe
 from oracy.scoring.fitting.intervals import FEWEST_SPEAKERS, fit_intervals
 from oracy.scoring.fitting.rated import Rated, Rows
 from oracy.scoring.fitting.validation import FOLDS, held_out_bounds
 from oracy.scoring.judges import Vector
-from oracy.scoring.model import SHIPPED, Model, prompt_key
+from oracy.scoring.model import SHIPPED, Model
 from oracy.workbench.evaluation import assess_rated
-from oracy.workbench.reading import RatedTable
+from oracy.workbench.reading import RatedTable, prompt_keys
 
 FEWEST_RESPONSES = 10
 # Mikulas and Kern 2006.
@@ -68,13 +68,6 @@ def model_name(output: str | Path | None, default: str) -> str:
     """The file's stem, but never the name of a shipped model, whose scale is known."""
     name = Path(output).stem if output else default
     return f"{name}-local" if name in SHIPPED else name
-
-
-def prompt_keys(labels: Labels | None) -> Labels | None:
-    if labels is None:
-        return None
-    codes, distinct = pd.factorize(labels)
-    return np.array([prompt_key(each) for each in distinct], dtype=object)[codes]
 
 
 def rated_responses(rated: RatedTable, columns: dict[str, Vector]) -> Rated:

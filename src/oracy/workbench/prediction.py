@@ -15,9 +15,8 @@ from oracy.scoring.fitting.rated import Rated
 from oracy.scoring.judges import Vector
 from oracy.scoring.model import CONTENT_FEATURES, Model
 from oracy.scoring.results import Status
-from oracy.workbench.fitted import prompt_keys
 from oracy.workbench.origin import origin_of
-from oracy.workbench.reading import read_numbers, some_rows, statuses
+from oracy.workbench.reading import prompt_keys, read_numbers, some_rows, statuses
 from oracy.workbench.results import files_among
 
 
@@ -38,8 +37,6 @@ def predict(
         protect(files_among(table, model), [Path(output)])
     model = Model.load(model)
     frame = tables.as_table(table, hints=model.features)
-    if tables.find_column(frame, "id"):
-        tables.check_unique(frame, "id")
     _warn_of_mismatch(model, table, frame)
     data = _responses(frame, model, prompt)
     columns = data.columns | content_columns(model, data)

@@ -12,7 +12,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oracy.errors import UsageError
-from oracy.evaluation.fairness import MOST_GROUPS
 from oracy.evaluation.scores import Labels, Scores
 from oracy.features.declaration import Trait
 from oracy.formats import tables
@@ -20,12 +19,14 @@ from oracy.formats.grids import header_key
 from oracy.scoring.fitting.rated import Rows
 from oracy.scoring.judges import Vector
 from oracy.scoring.levels import rounded, usual_step
+from oracy.scoring.model import prompt_key
 from oracy.scoring.results import Status
 
 Names = str | Sequence[str]
 Scale = tuple[float, float]
 
 MOST_LEVELS = 1000
+MOST_GROUPS = 500
 LARGEST_NUMBER = 1e15
 
 
@@ -204,6 +205,13 @@ def unified(cells: Labels) -> Labels:
     keys = (" ".join(unicodedata.normalize("NFC", each).casefold().split()) for each in distinct)
     spellings = [first.setdefault(key, each) for key, each in zip(keys, distinct, strict=True)]
     return np.array(spellings, dtype=object)[codes]
+
+
+def prompt_keys(labels: Labels | None) -> Labels | None:
+    if labels is None:
+        return None
+    codes, distinct = pd.factorize(labels)
+    return np.array([prompt_key(each) for each in distinct], dtype=object)[codes]
 
 
 def some_rows(rows: Sequence[Any]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -74,7 +75,7 @@ def train(
         directions=reading.directions(),
         step=rated.step,
     )
-    fields = origin_of(table, frame, names) | {
+    fields: dict[str, Any] = origin_of(table, frame, names) | {
         "name": fitted.model_name(output, method),
         "method": method,
         "fitted_on": fitted.provenance(rated, data),
@@ -116,7 +117,7 @@ def _responses(rated: RatedTable, names: list[str], as_given: bool, family: str 
     columns = {name: reading.read_numbers(rated.table, name) for name in names}
     rated.leave_out_unscored(reading.statuses(rated.table))
     absent = np.isnan(list(columns.values()))
-    rated.leave_out(absent.all(axis=0), "every feature is empty")
+    rated.leave_out(np.logical_and.reduce(absent), "every feature is empty")
     if as_given:
         for name, rows in zip(names, absent, strict=True):
             rated.leave_out(rows, f"{name} is empty")

@@ -19,6 +19,7 @@ _CUT_QUANTILES = (0.003, 0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 0.97
 
 def fit_logit(machine: Vector, human: Vector, pairs: int | None = None) -> CumulativeLogit:
     """`pairs` is how many of the pairs are independent, if not all of them."""
+    from scipy.special import expit
     from statsmodels.miscmodels.ordinal_model import OrderedModel
 
     pairs = pairs or len(human)
@@ -37,6 +38,8 @@ def fit_logit(machine: Vector, human: Vector, pairs: int | None = None) -> Cumul
     mean, deviation = machine.mean(), machine.std()
     z = (machine - mean) / deviation
     model = OrderedModel(np.searchsorted(cuts, human), z[:, None], distr="logit")
+    # The same function as the default, without the checks that took most of the time.
+    model.cdf = expit
     with warnings.catch_warnings():
         # Scores that separate the ratings perfectly have no finite optimum, only a narrow one.
         warnings.simplefilter("ignore")

@@ -71,14 +71,19 @@ def check_signs(data: Rated, recipe: Recipe) -> None:
 
 
 def non_negative(z: Vector, human: Vector) -> Vector:
-    """For centred columns. The QR step makes the solver's work independent of the rows."""
-    triangle = np.linalg.qr(np.column_stack([z, human]), mode="r")
+    """Least squares with no negative weight, for centred columns."""
+    triangle = _triangle(z, human)
     return np.asarray(nnls(triangle[:, :-1], triangle[:, -1], maxiter=100 * z.shape[1])[0])
+
+
+def _triangle(z: Vector, human: Vector) -> Vector:
+    """A problem with the same solutions, and only as many rows as it has columns."""
+    return np.asarray(np.linalg.qr(np.column_stack([z, human]), mode="r"))
 
 
 def _least_squares(z: Vector, human: Vector, *, refuse_negative: bool) -> Vector:
     """With `refuse_negative`, the most negative weight is dropped until none is left."""
-    triangle = np.linalg.qr(np.column_stack([z, human]), mode="r")
+    triangle = _triangle(z, human)
     kept = np.ones(z.shape[1], dtype=bool)
     while True:
         sizes = np.zeros(z.shape[1])

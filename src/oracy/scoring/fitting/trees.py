@@ -81,12 +81,13 @@ def fit_tree(data: Rated, recipe: Recipe, notes: list[str]) -> tuple[Tree, Vecto
 def _priors(recipe: Recipe, levels: Vector, counts: NDArray[np.intp]) -> Vector:
     found, equal = counts / counts.sum(), np.full(len(counts), 1 / len(counts))
     if isinstance(recipe.priors, str):
-        return {"data": found, "equal": equal, "mixed": (found + equal) / 2}[recipe.priors]
+        named: dict[str, Vector] = {"data": found, "equal": equal, "mixed": (found + equal) / 2}
+        return named[recipe.priors]
     if len(recipe.priors) != len(levels) or not all(0 < p < np.inf for p in recipe.priors):
         message = f"--priors needs a number above 0 for each of the levels {levels.tolist()}."
         # A fold may lack a rare level, and then has no model; the whole table is fitted first.
         raise NoModelError(message) if len(recipe.priors) > len(levels) else UsageError(message)
-    return np.array(recipe.priors) / sum(recipe.priors)
+    return np.array([prior / sum(recipe.priors) for prior in recipe.priors])
 
 
 def _grow(features: Vector, codes: Any, levels: Vector, weights: Vector, criterion: str) -> _Grown:
@@ -114,7 +115,7 @@ def _kappas(human: Vector, scores: Vector) -> Vector:
     """Quadratic kappa for each column of scores."""
     by_chance = human.var() + scores.var(axis=0) + (scores.mean(axis=0) - human.mean()) ** 2
     error = ((scores - human[:, None]) ** 2).mean(axis=0)
-    return np.nan_to_num(1 - error / np.where(by_chance > 0, by_chance, np.nan))
+    return np.where(by_chance > 0, 1 - error / np.maximum(by_chance, 1e-300), 0.0)
 
 
 def _as_tree(grown: _Grown, price: int, names: list[str], stand_ins: dict[str, float]) -> Tree:
