@@ -1,0 +1,59 @@
+"""Who may come in: the teacher's secret, signed-in teachers, and the class code."""
+
+import base64
+import hmac
+import secrets
+import time
+from pathlib import Path
+
+from oracy.errors import UsageError
+from oracy.files import atomic
+
+COOKIE = "oracy-teacher"
+SESSION_SECONDS = 12 * 3600
+_SHORTEST_SECRET = 16
+
+
+class Access:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "secret"
+        if not self.path.exists():
+            with atomic(self.path) as draft:
+                draft.touch(0o600)
+                draft.write_text(secrets.token_hex(24) + "\n")
+        self.secret = self.path.read_text("utf-8-sig").strip()
+        if len(self.secret) < _SHORTEST_SECRET:
+            raise UsageError(
+                f"{self.path}: the secret is shorter than {_SHORTEST_SECRET} characters. "
+                "Delete the file, and a new one is made."
+            )
+        digest = hmac.digest(self.secret.encode(), b"class code", "sha256")
+        self.class_code = base64.b32encode(digest).decode()[:10]
+        self._sessions: dict[str, tuple[str, float]] = {}
+
+    def is_secret(self, given: str) -> bool:
+        return _equal(given.strip(), self.secret)
+
+    def is_bearer(self, authorization: str) -> bool:
+        scheme, _, given = authorization.partition(" ")
+        return scheme.lower() == "bearer" and self.is_secret(given)
+
+    def is_class_code(self, given: str) -> bool:
+        return _equal("".join(given.split()).upper(), self.class_code)
+
+    def sign_in(self, name: str) -> str:
+        """A cookie that stands for this teacher."""
+        cookie = secrets.token_urlsafe(32)
+        self._sessions[cookie] = (name, time.time() + SESSION_SECONDS)
+        return cookie
+
+    def sign_out(self, cookie: str) -> None:
+        self._sessions.pop(cookie, None)
+
+    def teacher(self, cookie: str) -> str | None:
+        name, expires = self._sessions.get(cookie, (None, 0.0))
+        return name if time.time() < expires else None
+
+
+def _equal(given: str, expected: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())

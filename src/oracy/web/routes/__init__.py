@@ -1,0 +1,1 @@
+"""Requests in, results out: one file for each kind of visitor or job."""

@@ -1,0 +1,59 @@
+"""Starting the server: take the port, load the networks, say where it is."""
+
+import socket
+import sys
+
+import uvicorn
+
+from oracy.engine import Engine
+from oracy.errors import UsageError
+from oracy.web.app import create_app
+from oracy.web.services import Services
+from oracy.web.settings import Settings
+
+
+def run(settings: Settings, engine: Engine, port: int) -> None:
+    with _listen(settings.host, port) as listener:
+        services = Services(settings, engine)
+        engine.load()
+        config = uvicorn.Config(
+            create_app(services),
+            log_level="warning",
+            # A learner's address is their key, so it must stay out of logs.
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=10,
+        )
+        _announce(services, listener.getsockname()[1])
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=512)
+    except OSError as error:
+        raise UsageError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. "
+            "Choose another --port or --host."
+        ) from error
+
+
+def _announce(services: Services, port: int) -> None:
+    settings, access = services.settings, services.access
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    address = (settings.public_url or f"http://{host}:{port}").rstrip("/")
+    # A person at a terminal is shown the secret; a log file is not.
+    secret = f"{access.secret}, kept " if sys.stderr.isatty() else ""
+    lines = [
+        f"Learners:  {address}/" + (f"?code={access.class_code}" if settings.exposed else ""),
+        f"Teacher:   {address}/teacher",
+        f"API:       {address}/docs",
+        f"Secret:    {secret}in {access.path}",
+    ]
+    if settings.exposed and not address.startswith("https:"):
+        lines.append(
+            "Warning: without HTTPS, browsers on other machines refuse the microphone, and "
+            "voices and the secret cross the network unencrypted. See --public-url."
+        )
+    print("\n".join(lines), file=sys.stderr, flush=True)

@@ -1,0 +1,96 @@
+// Keeps the page and the server in step: sends the outbox, and asks for scores that are due.
+
+const POLL_MS = 700;
+const LONGEST_RETRY_MS = 8000;
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export class Connection extends EventTarget {
+  /** The test as the server last described it. */
+  test = null;
+  /** Why the last request must be tried again, or "". */
+  trouble = "";
+  /** Answers that the server will never take, each with its `message`. */
+  refused = [];
+  #base;
+  #outbox;
+  #last = Promise.resolve();
+
+  constructor(base, outbox) {
+    super();
+    this.#base = base;
+    this.#outbox = outbox;
+  }
+
+  /** One request at a time, so that an old description never replaces a newer one. */
+  request(method, path, body) {
+    const sent = this.#last.then(() => this.#insist(method, path, body));
+    this.#last = sent.catch(() => {});
+    return sent;
+  }
+
+  async #insist(method, path, body) {
+    for (let wait = 500; ; wait = Math.min(2 * wait, LONGEST_RETRY_MS)) {
+      let response, content;
+      try {
+        // Long enough for a slow phone to send its answer.
+        const signal = AbortSignal.timeout(20000 + Math.round((body?.size ?? 0) / 4));
+        const headers = { Accept: "application/json" };
+        response = await fetch(this.#base + path, { method, body, headers, signal });
+        content = await response.json();
+      } catch {
+        content = null;
+      }
+      // Only our own verdict is final: a proxy's error page must not cost an answer.
+      const final = content?.code && response.status < 500 && response.status !== 429;
+      if (content?.tasks || final) {
+        this.trouble = "";
+        if (final) throw new Error(content.message);
+        this.test = content;
+        this.#changed();
+        return;
+      }
+      this.trouble = content?.code ? "The server is busy." : "The server cannot be reached.";
+      this.#changed();
+      await sleep(wait);
+    }
+  }
+
+  #changed() {
+    this.dispatchEvent(new Event("change"));
+  }
+
+  async until(condition) {
+    while (!condition()) {
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+    }
+  }
+
+  /** Runs for as long as the page is open. */
+  async run() {
+    for (;;) {
+      const [answer] = this.#outbox.answers;
+      const { tasks, finished, report } = this.test;
+      if (answer) {
+        await this.#send(answer);
+      } else if (tasks.some((task) => task.state === "waiting") || (finished && !report)) {
+        await sleep(POLL_MS);
+        await this.request("GET", "/state");
+      } else {
+        await sleep(100);
+      }
+    }
+  }
+
+  async #send(answer) {
+    const { task, key, interrupted, pieces } = answer;
+    const recording = new Blob(pieces);
+    try {
+      const path = `/tasks/${task}/answers/${key}?interrupted=${interrupted}`;
+      await this.request("PUT", path, recording);
+    } catch (error) {
+      this.refused.push({ task, recording, message: error.message });
+    }
+    await this.#outbox.remove(answer);
+    this.#changed();
+  }
+}

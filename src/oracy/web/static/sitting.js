@@ -1,0 +1,153 @@
+// The order of a test: microphone, tasks, second chances, report.
+
+import { checkMicrophone } from "./check.js";
+import { Connection } from "./connection.js";
+import { Microphone } from "./microphone.js";
+import { Outbox } from "./outbox.js";
+import { button, choose, filled, part, show } from "./screen.js";
+import { Prompts, takeTask } from "./task.js";
+
+const STATES = {
+  todo: "Not answered",
+  sending: "Sending",
+  waiting: "Being scored",
+  again: "Needs another try",
+  done: "Saved",
+};
+const base = location.pathname.replace(/\/$/, "");
+const microphone = new Microphone();
+const skipped = new Set();
+let outbox, connection, prompts, current;
+
+const tasks = () => connection.test.tasks;
+const stateOf = (task) => (outbox.holds(task.number) ? "sending" : task.state);
+const inFlight = () => tasks().some((task) => ["sending", "waiting"].includes(stateOf(task)));
+const offered = () =>
+  tasks().find((task) => stateOf(task) === "again" && task.attempts !== declined.get(task.number));
+/** For each task, the attempt that the learner chose to keep, before the server knows it. */
+const declined = new Map();
+
+function showStatus() {
+  const banner = document.getElementById("connection");
+  const kept = outbox.durable ? "Your answers are safe on this device" : "Keep this page open";
+  const text = connection.trouble && `${connection.trouble} ${kept}: we keep trying. You can go on.`;
+  if (banner.textContent !== text) banner.textContent = text;
+  if (!connection.test) return;
+  const steps = tasks().map((task) => {
+    const step = document.createElement("li");
+    step.textContent = task.number;
+    step.dataset.state = stateOf(task);
+    step.title = step.ariaLabel = `Task ${task.number}: ${STATES[stateOf(task)]}`;
+    if (task.number === current) step.ariaCurrent = "step";
+    return step;
+  });
+  document.getElementById("steps").replaceChildren(...steps);
+}
+
+async function take(task) {
+  if (!microphone.live) {
+    const resuming = tasks().some((each) => stateOf(each) !== "todo");
+    await checkMicrophone(microphone, { title: connection.test.title, resuming });
+  }
+  current = task.number;
+  showStatus();
+  const taken = await takeTask(task, { test: connection.test, microphone, outbox, prompts });
+  if (!taken) skipped.add(task.number);
+  current = null;
+  showStatus();
+}
+
+async function offerAgain(task) {
+  const timed = connection.test.mode === "timed";
+  show("again", {
+    heading: `Task ${task.number}: would you like to record it again?`,
+    advice: task.advice,
+    once: timed && "In a timed test you can do this once for each task.",
+  });
+  const choice = await choose({ again: "Record it again", keep: "Go on without recording again" });
+  if (choice === "again") return take(task);
+  declined.set(task.number, task.attempts);
+  connection.request("POST", `/tasks/${task.number}/keep`).catch(fail);
+}
+
+async function explainRefusal({ task, recording, message }) {
+  show("refused", { heading: `Your answer to task ${task} was not accepted`, message });
+  part("download").href = URL.createObjectURL(recording);
+  await choose({ next: "Go on" });
+}
+
+/** Resolves to the task that the learner wants to record again, or to null to finish. */
+async function lookOver() {
+  const missing = tasks().filter((task) => !task.attempts).length;
+  show("review", { missing: missing && "A task with no answer counts as 0." });
+  const chosen = new Promise((resolve) => {
+    for (const task of tasks()) {
+      const row = filled("review-row", {
+        name: `Task ${task.number} · ${task.title}`,
+        state: task.advice || STATES[task.state],
+      });
+      if (task.recording) row.querySelector("audio").src = task.recording;
+      else row.querySelector("audio").remove();
+      const again = button(task.attempts ? "Record again" : "Record", () => resolve(task));
+      again.ariaLabel = `${again.textContent}: task ${task.number}`;
+      row.firstElementChild.append(again);
+      part("rows").append(row);
+    }
+  });
+  return Promise.race([chosen, choose({ end: "Finish and see my report" }).then(() => null)]);
+}
+
+async function answerAll() {
+  while (!connection.test.finished) {
+    const next = tasks().find((task) => stateOf(task) === "todo" && !skipped.has(task.number));
+    if (connection.refused.length) {
+      await explainRefusal(connection.refused.shift());
+    } else if (offered()) {
+      await offerAgain(offered());
+    } else if (next) {
+      await take(next);
+    } else if (inFlight()) {
+      show("scoring");
+      await connection.until(() => !inFlight() || offered());
+    } else {
+      const again = connection.test.mode === "untimed" && (await lookOver());
+      if (again) await take(again);
+      else await connection.request("POST", "/finish");
+    }
+  }
+}
+
+async function main() {
+  outbox = await Outbox.open(base);
+  connection = new Connection(base, outbox);
+  connection.addEventListener("change", showStatus);
+  addEventListener("beforeunload", (event) => {
+    if (!outbox.durable && (current || outbox.answers.length)) event.preventDefault();
+  });
+  await connection.request("GET", "/state");
+  prompts = new Prompts(tasks());
+  connection.run().catch(fail);
+  await answerAll();
+  microphone.close();
+  show("scoring");
+  await connection.until(() => connection.test.report && !outbox.answers.length);
+  for (const refusal of connection.refused) await explainRefusal(refusal);
+  location.replace(connection.test.report);
+}
+
+function fail(error) {
+  microphone.close();
+  show("fault", { message: error.message });
+  choose({ reload: "Reload the page" }).then(() => location.reload());
+}
+
+if (!isSecureContext || !window.MediaRecorder) {
+  show("insecure");
+} else {
+  // A second tab would send the first one's recording before it is finished.
+  const waiting = setTimeout(() => show("elsewhere"), 1500);
+  navigator.locks.request(base, () => {
+    clearTimeout(waiting);
+    return main().catch(fail);
+  });
+}
