@@ -47,6 +47,7 @@ def assert_clean(table):
         "\n,,\n" + CLEAN.replace("\n", "\n,,\n\n"),
         CLEAN.replace("\n", ",,\n"),
         CLEAN.replace("Zoë,\n", "Zoë"),
+        "```csv\n" + CLEAN.replace("007", "---,-,-\n007") + "```\n",
         CLEAN.replace("Zoë,", "Zoë,#N/A"),
         CLEAN.replace("010", "id,name,human\n010"),
     ],
@@ -82,6 +83,22 @@ def test_a_cell_merged_down_is_in_each_of_its_rows(tmp_path):
     assert read_table(tmp_path / "table.xlsx")["speaker"].tolist() == ["ana", "ana", ""]
 
 
+def test_an_error_in_a_workbook_is_not_taken_for_an_empty_cell(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["id", "human"], ["a", "#DIV/0!"]):
+        book.active.append(row)
+    book.save(tmp_path / "table.xlsx")
+    with pytest.raises(UsageError, match='row 2: "#DIV/0!" in column human'):
+        numbers(read_table(tmp_path / "table.xlsx"), "human")
+
+
+@pytest.mark.parametrize(
+    "rows", ["a,1\nb,2\nc,3\n", "a,0\n" * 9, "a,0\n" * 7 + "b,1\nc,1\n", "total,1\nb,1\ntotal,2\n"]
+)
+def test_a_response_is_not_taken_for_a_total(tmp_path, rows):
+    assert len(read(tmp_path, "name,human\n" + rows)) == rows.count("\n")
+
+
 def test_a_title_is_passed_over_even_when_no_column_is_known(tmp_path):
     table = read(tmp_path, "Results\nx;y;z\n1,5;2;3\n4;5;6\n", expect=())
     assert numbers(table, "X").tolist() == [1.5, 4]
@@ -98,6 +115,7 @@ def test_a_single_column_keeps_its_commas(tmp_path):
         (["1,234", "2,5"], [1.234, 2.5]),
         (["1.234", "2.5"], [1.234, 2.5]),
         (["1.234"], [1.234]),
+        (["4,802", "3,684.5", "０．７"], [4802, 3684.5, 0.7]),
         (["1.234,5", "1 000", "1'000.5"], [1234.5, 1000, 1000.5]),
         (["1,234.5", "−2", "+3", "1e-2", ".5"], [1234.5, -2, 3, 0.01, 0.5]),
     ],
@@ -120,6 +138,8 @@ def test_numbers_are_read_in_either_convention(tmp_path, cells, values):
         ("id,human,human\na,1,2\n", 'two columns are called "human"'),
         ("id,Human,HUMAN\na,1,2\n", "could be the column human"),
         ("id,score\na,1\n", "no column human. It has: id, score"),
+        ("id,human\na,1\nb,2\nClass average,1.5\nSD,0.7\n", "row 4: this looks like a total"),
+        ("id;human\n" + "a;1,5\n" * 5 + "Gesamt;7,5\n", "row 7: this looks like a total"),
         ("id,human\n", "no rows under the header"),
         ("\n,,\n", "the table is empty"),
         ("id,human\nZoë,1\n".encode("cp1252"), "line 2: the text is not UTF-8"),

@@ -40,6 +40,8 @@ def read_grid(path: Path, expect: Sequence[str]) -> tuple[Grid, int]:
     """The rows of a file, and the position of its header."""
     keys = {header_key(name) for name in (*expect, *_COMMON_HEADERS)}
     try:
+        if path.is_file() and not path.stat().st_size:
+            raise UsageError(f"{path}: the file is empty (0 bytes).")
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"{path}: a table may be 1 GB at most. Split it.")
         if path.suffix.lower() == ".parquet":
@@ -96,7 +98,9 @@ def _workbook(path: Path, keys: set[str]) -> Grid:
 
 
 def _sheet(sheet: Any, merges: bool) -> Grid:
-    rows = [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    # An error such as #DIV/0! has a `value`, and must not pass for an empty cell.
+    rows = [[as_text(getattr(cell, "value", cell)) for cell in row] for row in cells]
     # A cell merged down several rows, such as one speaker's name, is meant for each of them.
     for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
         for row in rows[top + 1 : bottom + 1]:
@@ -119,7 +123,11 @@ def _text(path: Path, keys: set[str]) -> Grid:
     if not text.strip(_SEPARATORS + " \r\n"):
         return []
     if "\0" in text:
-        raise UsageError(f'{path}: this is not a table in plain text. Save it as "CSV UTF-8".')
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise UsageError(
+            f"{path}, line {line}: a NUL byte, so this is not a table in plain text. "
+            'Save it as "CSV UTF-8".'
+        )
 
     separator = max(_SEPARATORS, key=lambda each: _fit(text[:100_000], each, keys))
     rows: Grid = []

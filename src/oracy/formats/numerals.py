@@ -11,6 +11,7 @@ _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 # 1,234 and 1.234 are each about one in some countries and about a thousand in others.
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,\s'’])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
+_TYPOGRAPHIC = str.maketrans("−－．，", "--.,")
 _NOT_PLAIN = re.compile(r"[^\d.eE+\-]")
 
 
@@ -33,14 +34,17 @@ def parse(cells: Sequence[str], decimal_comma: bool = False) -> list[float]:
         with suppress(ValueError):
             return [float(cell) if cell else math.nan for cell in cells]
 
-    cells = [cell.strip().replace("−", "-") for cell in cells]
+    cells = [cell.strip().translate(_TYPOGRAPHIC) for cell in cells]
     marks = set(map(_decimal_mark, set(cells))) - {None}
+    thousands = {found[1] for found in map(_GROUPED.fullmatch, cells) if found and found[3]}
     values: dict[str, float] = {}
     for position, cell in enumerate(cells):
         if cell in values:
             continue
         if cell.casefold() in MISSING:
             values[cell] = math.nan
+        elif _EITHER.fullmatch(cell) and cell[-4] in thousands and cell[-4] not in marks:
+            values[cell] = float(cell.replace(cell[-4], ""))
         elif _EITHER.fullmatch(cell):
             values[cell] = _either(cell, position, marks or {"," if decimal_comma else "."})
         elif _PLAIN.fullmatch(cell):

@@ -15,6 +15,7 @@ from oracy.errors import UsageError
 from oracy.files import atomic
 from oracy.formats import grids, numerals
 from oracy.formats.grids import header_key
+from oracy.formats.summary_rows import summary_row
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,6 +27,8 @@ TableSource: TypeAlias = "str | Path | pd.DataFrame"
 EXTENSIONS = frozenset({".csv", ".tsv", ".parquet"}) | grids.WORKBOOKS
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _NAMES = frozenset({"id", "audio", "speaker", "test", "task", "prompt", "text", "transcript"})
+# A row of dashes, like an empty one, is only layout.
+_CONTENT = re.compile(r"[^\s\-–—=_`]")
 # What a spreadsheet would run as a formula, behind any apostrophes that guard it.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _SIGNED_NUMBER = re.compile(r"[+-]\d*[.,]?\d+([eE][+-]?\d+)?")
@@ -45,19 +48,13 @@ def read_table(
     path, expect = Path(path), list(expect)
     rows, start = grids.read_grid(path, [*expect, *hints])
     header = [cell.strip() for cell in rows[start]]
-    width = len(header)
-    body = {}
-    for number, row in enumerate(rows[start + 1 :], start + 2):
-        if any(map(str.strip, row[width:])):
-            raise UsageError(
-                f"{path}, row {number}: {len(row)} cells under a header of {width}. "
-                "Put quotes around any cell that holds the separator, or name the extra column."
-            )
-        # The header comes again where two tables were pasted together.
-        if any(map(str.strip, row)) and row != rows[start]:
-            body[number] = row if len(row) == width else (row + [""] * width)[:width]
-    if not body:
-        raise UsageError(f"{path}: there are no rows under the header in row {start + 1}.")
+    body = _body(path, rows, start)
+    decimal_comma = numerals.has_decimal_comma(chain(*rows[start + 1 : start + 200]))
+    if (summary := summary_row(list(body.values()), decimal_comma)) is not None:
+        raise UsageError(
+            f"{path}, row {list(body)[summary]}: this looks like a total or an average of the "
+            "rows above. Delete it or, if it is a response, move it up."
+        )
 
     columns = {}
     cells_by_column = zip(*body.values(), strict=True)
@@ -68,12 +65,26 @@ def read_table(
         if name or any(values):
             columns[_unguarded(name) or f"column {position}"] = pd.array(values, dtype="string")
     table = pd.DataFrame(columns, index=pd.Index(list(body), name="row"))
-    table.attrs = {
-        "source": str(path),
-        "decimal_comma": numerals.has_decimal_comma(chain(*rows[start + 1 : start + 200])),
-    }
+    table.attrs = {"source": str(path), "decimal_comma": decimal_comma}
     spellings = {find_column(table, name): name for name in expect}
     return table.rename(columns={found: name for found, name in spellings.items() if found})
+
+
+def _body(path: Path, rows: grids.Grid, start: int) -> dict[int, list[str]]:
+    """The rows under the header that say anything, each as wide as it, by their numbers."""
+    width, body = len(rows[start]), {}
+    for number, row in enumerate(rows[start + 1 :], start + 2):
+        if any(map(str.strip, row[width:])):
+            raise UsageError(
+                f"{path}, row {number}: {len(row)} cells under a header of {width}. "
+                "Put quotes around any cell that holds the separator, or name the extra column."
+            )
+        # The header comes again where two tables were pasted together.
+        if any(map(_CONTENT.search, row)) and row != rows[start]:
+            body[number] = row if len(row) == width else (row + [""] * width)[:width]
+    if not body:
+        raise UsageError(f"{path}: there are no rows under the header in row {start + 1}.")
+    return body
 
 
 def as_table(source: TableSource, hints: Iterable[str] = ()) -> pd.DataFrame:
