@@ -11,7 +11,7 @@ from pathlib import Path
 
 from builders import heard, word
 
-from oracy.analysis import Phone, Ratings
+from oracy.analysis import Outcome, Phone, Ratings
 from oracy.batch import hearing
 from oracy.errors import UnreadableError
 from oracy.language.tokens import split_words
@@ -65,6 +65,8 @@ class Listener:
                 file.write(f"{id}\n")
         _obey(said)
         words = _timed(split_words(said if transcript is None else transcript))
+        if text:
+            words = [replace(each, outcome=Outcome.SAID) for each in words]
         analysis = heard(
             words,
             id=id,

@@ -107,12 +107,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(batch, heard, tmp_pa
             *("--nthreads", 1, "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"),
             *("--local-directory", tmp_path),
         )
-        with python(*worker) as doomed, python(*worker):
+        with python(*worker, "--name", "doomed") as doomed, python(*worker):
             wait_until(lambda: len(cluster.scheduler.workers) == 2)
             address = cluster.scheduler_address
             with command("score", manifest, "-o", out, "--scheduler", address) as run:
                 wait_until(lambda: kept(out) >= 3 or run.poll() is not None)
-                assert all(each.processing for each in cluster.scheduler.workers.values())
+                state = cluster.scheduler.workers[cluster.scheduler.aliases["doomed"]]
+                wait_until(lambda: state.processing)
                 doomed.kill()
                 messages = run.communicate(timeout=120)[1]
     assert run.returncode == 0, messages

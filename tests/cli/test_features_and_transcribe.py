@@ -112,7 +112,7 @@ def test_importing_and_asking_for_help_load_nothing_heavy():
     code = (
         "import sys, oracy.cli; oracy.Engine()\n"
         "oracy.cli.app(['score', '--help'], standalone_mode=False)\n"
-        "print({'numpy', 'pandas', 'pydantic', 'onnxruntime', 'av'} & set(sys.modules))"
+        "print({'numpy', 'pandas', 'jinja2', 'onnxruntime', 'av'} & set(sys.modules))"
     )
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert printed.splitlines()[-1] == "set()"

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from oracy import audio
 from oracy.batch.locations import segments
 from oracy.batch.names import listed, natural
+from oracy.containers import EXTENSIONS
 from oracy.errors import UnreadableError
 from oracy.formats import analysis_json, saved
 
@@ -47,7 +47,7 @@ def search_listing(folder: str, urls: list[str]) -> list[Found]:
     """The same for a remote folder, where names alone must tell."""
     depth = len(segments(folder))
     files = [url for url in urls if not any(map(_LITTER.fullmatch, segments(url)[depth:]))]
-    chosen = [url for url in files if Path(url).suffix.lower() in audio.EXTENSIONS] or [
+    chosen = [url for url in files if Path(url).suffix.lower() in EXTENSIONS] or [
         url for url in files if url.lower().endswith(saved.JSON)
     ]
     _mention(folder, sorted(set(files) - set(chosen)))
@@ -71,8 +71,8 @@ def _walk(folder: Path, above: set[Path]) -> Iterator[str]:
 
 def _is_recording(path: Path) -> bool:
     suffix = path.suffix.lower()
-    if suffix in audio.EXTENSIONS or suffix in _NOTES:
-        return suffix in audio.EXTENSIONS
+    if suffix in EXTENSIONS or suffix in _NOTES:
+        return suffix in EXTENSIONS
     try:
         if not path.is_file():
             return path.is_dir()
@@ -86,8 +86,10 @@ def _is_recording(path: Path) -> bool:
 
 
 def _holds_audio(path: Path) -> bool:
+    from oracy.audio import probe
+
     with suppress(UnreadableError):
-        audio.probe(path, math.inf)
+        probe(path, math.inf)
         return True
     return False
 

@@ -54,6 +54,10 @@ _loading = threading.Lock()
 _loaded: dict[tuple[Recognizer, str], Listens] = {}
 
 
+def is_loaded(recognizer: Recognizer, identity: str) -> bool:
+    return (recognizer, identity) in _loaded
+
+
 @dataclass
 class _ListenerOnDemand:
     """The process's one listener, which is not loaded until there is something to hear."""
@@ -104,7 +108,7 @@ class Job(Generic[T]):
         try:
             with self._analysis(known, listener) as (analysis, recording):
                 if listener.used and self.keep:
-                    audio = analysis.audio if is_saved(self.response.location or "") else None
+                    audio = None if self.response.is_recording else analysis.audio
                     packed = cache.pack(replace(analysis, id="", audio=audio))
                 result: T | Failure = self.finish(self.response, analysis, recording)
         except Exception as error:
@@ -143,7 +147,9 @@ class Job(Generic[T]):
 def as_failure(name: str, error: Exception) -> Failure:
     """Whatever goes wrong with one file costs that file alone. Other faults end the batch."""
     if isinstance(error, UnreadableError):
-        return Failure(str(error) if name in str(error) else f"{name}: {error}")
+        # It may name a path that is not valid Unicode, which no table could hold.
+        message = str(error).encode(errors="replace").decode()
+        return Failure(message if name in message else f"{name}: {message}")
     if isinstance(error, OracyError):
         raise error
     if isinstance(error, MemoryError):

@@ -10,6 +10,7 @@ from oracy.batch.names import Segments
 from oracy.engine import StrPath
 from oracy.errors import UnreadableError, UsageError
 from oracy.formats.manifest import is_manifest, read_manifest
+from oracy.formats.saved import is_saved
 from oracy.task import Task
 
 Inputs = StrPath | Iterable[StrPath]
@@ -37,6 +38,10 @@ class Response:
     @property
     def transcript(self) -> str | None:
         return self.cells.get("transcript") or None
+
+    @property
+    def is_recording(self) -> bool:
+        return self.location is not None and not is_saved(self.location)
 
     @property
     def origin(self) -> str:

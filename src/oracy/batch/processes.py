@@ -9,6 +9,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import warnings
 from collections.abc import Callable
@@ -21,7 +22,7 @@ from oracy.errors import OracyError
 T = TypeVar("T")
 
 # Each worker has one core, so no library may start threads for the others.
-_ONE_THREAD = dict.fromkeys(
+ONE_THREAD = dict.fromkeys(
     (
         "OMP_NUM_THREADS",
         "OPENBLAS_NUM_THREADS",
@@ -44,12 +45,13 @@ class Processes:
         self._workers: dict[int, subprocess.Popen[bytes]] = {}
         self._starting = threading.Lock()
         self._closed = False
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
 
     def submit(self, job: Callable[[], T]) -> Future[T]:
         return self._threads.submit(self._call, job)
 
     def close(self) -> None:
-        # Workers write no files of their own, so nothing is lost by ending them at once.
+        # Workers write none of the output, so nothing is lost by ending them at once.
         with self._starting:
             self._closed = True
             for worker in list(self._workers.values()):
@@ -57,6 +59,8 @@ class Processes:
         self._threads.shutdown(cancel_futures=True)
         for worker in self._workers.values():
             _end(worker)
+        if self._scratch:
+            self._scratch.cleanup()
 
     def _call(self, job: Callable[[], T]) -> T:
         worker = self._own_worker()
@@ -80,11 +84,14 @@ class Processes:
             if self._closed:
                 raise WorkerLostError("stopped")
             if thread not in self._workers:
+                # A killed worker cannot delete the recording that it fetched, so we do.
+                self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="oracy-")
+                paths = {"PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": self._scratch.name}
                 self._workers[thread] = subprocess.Popen(
                     [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                    env=os.environ | ONE_THREAD | paths,
                     start_new_session=True,  # Ctrl-C is for the parent to handle.
                 )
             return self._workers[thread]

@@ -18,6 +18,7 @@ from oracy.batch import cache, hearing, outputs
 from oracy.batch.hearing import Failure, Finish, Job, Outcome
 from oracy.batch.inputs import Response
 from oracy.batch.processes import Processes, WorkerLostError
+from oracy.batch.warming import in_helper
 from oracy.cores import allowed_cores
 from oracy.errors import UsageError
 
@@ -50,7 +51,7 @@ class Counts:
     failed: int = 0
 
     def __str__(self) -> str:
-        kinds = {"heard": self.heard, "heard before": self.reused, "not read": self.failed}
+        kinds = {"heard": self.heard, "heard before": self.reused, "unreadable": self.failed}
         parts = ", ".join(f"{number:,} {kind}" for kind, number in kinds.items() if number)
         noun = "response" if self.responses == 1 else "responses"
         return f"{self.responses:,} {noun}{': ' if parts else ''}{parts}."
@@ -106,10 +107,16 @@ class Runner:
         *,
         order: Iterable[int] | None = None,
         needs_audio: bool = False,
+        needs_language: bool = True,
     ) -> None:
         """Have `finish(index)` applied to each analysis, and pass the results to `receive`."""
-        count = len(self._responses)
-        with closing(self._workers()) as workers, self._progress(count) as bar:
+        count, recognizer = len(self._responses), self._recognizer
+        spare_core = recognizer.threads > 1 and not hearing.is_loaded(recognizer, self.identity)
+        with (
+            closing(self._workers()) as workers,
+            closing(Processes(1)) as helper,
+            self._progress(count) as bar,
+        ):
 
             def settle(index: int, entry: Path | None, outcome: Outcome[T] | Failure) -> None:
                 outcome = Outcome(outcome) if isinstance(outcome, Failure) else outcome
@@ -127,12 +134,15 @@ class Runner:
                         settle(index, None, Failure(response.fault))
                         continue
                     entry = self._cache.entry(response) if self._cache else None
+                    cached, work = cache.read(entry), finish(index)
+                    if spare_core and needs_language and response.is_recording and not cached:
+                        work = in_helper(helper, work, response)
                     job = Job(
                         response,
-                        finish(index),
-                        self._recognizer,
+                        work,
+                        recognizer,
                         self.identity,
-                        cached=cache.read(entry),
+                        cached=cached,
                         keep=entry is not None,
                         needs_audio=needs_audio,
                     )
@@ -191,7 +201,7 @@ class Runner:
         return tqdm(
             total=count,
             disable=not self._options.progress,
-            bar_format="{percentage:3.0f}% |{bar:24}| {n}/{total}, {remaining} left",
+            bar_format="{percentage:3.0f}% |{bar:24}| {n}/{total}, time left {remaining}",
             # In a log file, a line now and then is enough.
             mininterval=0.2 if sys.stderr and sys.stderr.isatty() else 10,
             miniters=1,

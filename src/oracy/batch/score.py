@@ -20,7 +20,6 @@ from oracy.batch.runner import Counts, Options, Runner
 from oracy.batch.spool import Spool
 from oracy.engine import StrPath, load_form, load_model
 from oracy.files import write_text
-from oracy.formats.saved import is_saved
 from oracy.formats.tables import write_table
 from oracy.scoring.results import ResponseScore, Status
 
@@ -105,8 +104,7 @@ def _models(
         for group in groups:
             members = (responses[i] for i in group.members if i is not None)
             # A saved analysis may bring a text of its own, which is not known yet.
-            known = (each for each in members if each.location and not is_saved(each.location))
-            if tasks := [each.task for each in known]:
+            if tasks := [each.task for each in members if each.is_recording]:
                 check_total(group.test, tasks, None, model)
         return {}
     by_task = models_for(form, model)

@@ -59,6 +59,7 @@ def transcribe_batch(
             _render, format=format, folder=paths[index].parent.absolute(), pause=pause
         ),
         receive,
+        needs_language=False,
     )
     outputs.remove_drafts((path.parent for path in paths), runner.started)
     return runner.counts

@@ -1,5 +1,6 @@
 """The arguments that `score`, `features` and `transcribe` share."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -57,7 +58,10 @@ def run_options(
     output: Path | None,
 ) -> "Options":
     from oracy.batch.cache import FOLDER
+    from oracy.batch.processes import ONE_THREAD
     from oracy.batch.runner import Options
 
+    # As in a worker: threads of the maths libraries would only fight ours for the cores.
+    os.environ.update(ONE_THREAD)
     kept = None if no_cache else cache or (output / FOLDER if output else None)
     return Options(recognizer, jobs, scheduler, kept, progress=True)

@@ -9,6 +9,7 @@ from praatio import textgrid
 from praatio.utilities.errors import PraatioException
 
 from oracy.analysis import Analysis
+from oracy.containers import EXTENSIONS
 from oracy.errors import UnreadableError
 from oracy.features.sample import Thresholds
 from oracy.formats.saved import SOURCE_TIER, Saved, checksum, locate, route
@@ -102,8 +103,6 @@ def _source(labels: list[str], path: Path) -> dict[str, str]:
 
 def _namesake(path: Path) -> str | None:
     """The recording of the same name beside a TextGrid, which is how Praat's users pair them."""
-    from oracy.audio import EXTENSIONS
-
     spellings = (spelling for each in sorted(EXTENSIONS) for spelling in (each, each.upper()))
     beside = (path.with_suffix(spelling) for spelling in spellings)
     return next((str(audio.absolute()) for audio in beside if audio.is_file()), None)
