@@ -65,6 +65,7 @@ def write_server(folder: Path, count: int) -> None:
             if speaker not in sittings:
                 who = f"Learner {speaker}", f"Class {speaker % CLASSES + 1}"
                 sittings[speaker] = store.add_sitting(*who, Mode.UPLOADED, None).id
+                store.finish(sittings[speaker])
             # Straight into the table, since these have no recording and an earlier date.
             id = store._insert(
                 "answers",

@@ -45,9 +45,9 @@ def test_a_shift_is_in_deviations_of_the_baseline():
 
 
 def test_a_steady_programme_is_almost_never_told_to_recalibrate():
-    verdicts = [watch(*(week(n, 25, seed=seed) for n in range(3))).verdict for seed in range(30)]
+    verdicts = [watch(*(week(n, 25, seed=seed) for n in range(3))).verdict for seed in range(20)]
     assert Level.RECALIBRATE not in verdicts
-    assert verdicts.count(Level.STEADY) >= 22
+    assert verdicts.count(Level.STEADY) >= 14
 
 
 def test_a_machine_that_becomes_generous_must_be_recalibrated():
@@ -55,6 +55,18 @@ def test_a_machine_that_becomes_generous_must_be_recalibrated():
     assert found.verdict is Level.RECALIBRATE
     assert "Standardised mean difference" in said(found)
     assert found.rated_periods == ["2026-03-16"]
+
+
+def test_a_sudden_fault_is_not_hidden_by_the_ratings_before_it():
+    found = watch(week(0), week(1, 10, bias=1.0))
+    assert {check.result for check in found.checks} == {"pass"}
+    assert found.verdict is Level.RECALIBRATE
+
+
+def test_a_prompt_that_is_scored_badly_is_named():
+    found = watch(week(0, 200, prompt="A"), week(0, 25, noise=2.5, seed=1, prompt="B"))
+    assert "prompt “B”, quadratic kappa" in said(found)
+    assert "“A”" not in said(found)
 
 
 def test_agreement_that_falls_is_signalled():

@@ -1,6 +1,8 @@
 import pytest
 from serving import SILENT, wav
 
+from oracy.scoring.model import Model
+
 
 def test_a_response_gets_the_engines_own_result_and_nothing_is_kept(site, tmp_path):
     (tmp_path / "answer.wav").write_bytes(wav())
@@ -62,6 +64,13 @@ def test_a_files_name_cannot_place_it_outside_the_data_folder(site, tmp_path):
     for name, id in (("../../../x.wav", "x"), ("C:\\a\\é.wav", "é"), ("é" * 300, "é" * 300)):
         assert site.api().post("/api/score", files={"audio": (name, wav())}).json()["id"] == id
     assert not list(tmp_path.rglob("*.audio"))
+
+
+def test_a_model_on_another_scale_serves_the_api_without_the_forms_that_it_does_not_suit(serve):
+    site = serve(model=Model.load("practice").model_copy(update={"scale": (0.0, 5.0)}), forms=())
+    assert site.api().get("/api/forms").json() == []
+    assert site.api().post("/api/score", files={"audio": wav()}).json()["scale"] == [0, 5]
+    assert "offers no test" in site.client.get("/").text
 
 
 def test_the_api_describes_itself(site):

@@ -102,10 +102,15 @@ def _watch(model: str, rows: pd.DataFrame, group_name: str) -> ModelWatch:
         for name, own in _largest(rows, column):
             bias = measures.bias(own, float(rated["human"].std()))
             moved = measures.shift(_within(own, first), _within(own, last), "score")
-            found += signals.from_bias(kind, name, bias, limit)
+            own_signals = list(signals.from_bias(kind, name, bias, limit))
+            # A class of one level has a low kappa with any scorer, so only prompts are held to it.
+            if column == "prompt" and measures.enough(pairs := measures.rated(own)):
+                own_signals += signals.from_weak_prompt(name, measures.metrics(pairs, step))
+            found += own_signals
+            level = max((each.level for each in own_signals), default=signals.level_of(bias, limit))
             subsets[column].append(
                 {"name": name, **_summary(own, step)}
-                | {"smd": bias.size if bias else math.nan, "level": signals.level_of(bias, limit)}
+                | {"smd": bias.size if bias else math.nan, "level": level}
                 | {"shift": moved.size if moved else math.nan, "periods": _by_period(own, step)}
             )
 
@@ -133,8 +138,8 @@ def _counts(some: pd.DataFrame, rows: pd.DataFrame, column: str) -> "pd.Series[i
     return some.groupby("period")[column].count().reindex(rows["period"].unique(), fill_value=0)
 
 
-def _latest(counts: "pd.Series[int]") -> list[str]:
-    return leading(counts[counts > 0].iloc[::-1], WINDOW)[::-1]
+def _latest(counts: "pd.Series[int]", size: int = WINDOW) -> list[str]:
+    return leading(counts[counts > 0].iloc[::-1], size)[::-1]
 
 
 def _windows(rows: pd.DataFrame) -> tuple[list[str], list[str]]:
@@ -157,6 +162,13 @@ def _against_raters(
     now = measures.metrics(latest, step)
     checks = measures.checks(now)
     found = list(signals.from_checks(checks, now))
+    # A sudden fault is plain in the newest ratings before it moves the whole window.
+    newest = _within(latest, _latest(_counts(latest, latest, "human"), measures.FEWEST_RESPONSES))
+    if len(newest) < len(latest) and measures.enough(newest):
+        lately = measures.metrics(newest, step)
+        sudden = signals.from_checks(measures.checks(lately), lately)
+        if all(each.level < Level.RECALIBRATE for each in found):
+            found += [each for each in sudden if each.level is Level.RECALIBRATE]
     first = _within(earlier, leading(_counts(earlier, earlier, "human"), WINDOW))
     if measures.enough(first):
         found += signals.from_falling_agreement(measures.metrics(first, step), now)

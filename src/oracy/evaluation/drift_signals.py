@@ -10,7 +10,7 @@ from enum import IntEnum
 from typing import Any
 
 from oracy.evaluation.drift_measures import Shift
-from oracy.evaluation.thresholds import MAX_DEGRADATION, Check, Result
+from oracy.evaluation.thresholds import MAX_DEGRADATION, MIN_QWK, SMALL_GROUP, Check, Result
 
 MAX_SCORE_SHIFT = 0.3
 MAX_FEATURE_SHIFT = 0.5
@@ -95,6 +95,16 @@ def from_features(shifts: dict[str, Shift]) -> Iterator[Signal]:
     ]
     if moved:
         yield Signal(Level.WATCH, f"Features have moved: {', '.join(moved)}.")
+
+
+def from_weak_prompt(name: str, found: dict[str, Any]) -> Iterator[Signal]:
+    _, highest = found["intervals"].get("qwk_rounded", (0, 1))
+    if (found["qwk_rounded"] if found["n"] >= SMALL_GROUP else highest) < MIN_QWK:
+        yield Signal(
+            Level.WATCH,
+            f"For the prompt “{name}”, quadratic kappa is {found['qwk_rounded']:.2f}, and should "
+            f"be at least {MIN_QWK:.2f}.",
+        )
 
 
 def from_bias(kind: str, name: str, bias: Shift | None, limit: float) -> Iterator[Signal]:

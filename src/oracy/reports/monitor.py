@@ -36,7 +36,12 @@ def page_values(found: Monitoring) -> dict[str, Any]:
         "shown": shown,
         "span": _span,
         "label": lambda name: CATALOGUE[name].label if name in CATALOGUE else name,
-        "limits": {"prompt": MAX_SMD, "group": MAX_GROUP_SMD},
+        "limits": {
+            "prompt": MAX_SMD,
+            "group": MAX_GROUP_SMD,
+            "qwk": MIN_QWK,
+            "pearson": MIN_PEARSON,
+        },
         "feature_limit": drift_signals.MAX_FEATURE_SHIFT,
         "most_subsets": MOST_SUBSETS,
     }

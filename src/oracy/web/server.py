@@ -31,17 +31,21 @@ def run(settings: Settings, engine: Engine, port: int) -> None:
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=512)
+        listener = socket.create_server((host, port), family=family, backlog=512)
     except OSError as error:
         raise UsageError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. "
             "Choose another --port or --host."
         ) from error
+    # asyncio sets this only on sockets of its own making; without it each reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _announce(services: Services, port: int) -> None:
     settings, access = services.settings, services.access
-    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    host = socket.gethostname() if settings.host in ("0.0.0.0", "::") else settings.host
+    host = f"[{host}]" if ":" in host else host
     address = (settings.public_url or f"http://{host}:{port}").rstrip("/")
     # A person at a terminal is shown the secret; a log file is not.
     secret = f"{access.secret}, kept " if sys.stderr.isatty() else ""

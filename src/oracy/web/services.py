@@ -1,5 +1,6 @@
 """The parts of a running server, which every route is given."""
 
+import logging
 from contextlib import ExitStack
 from typing import Annotated
 
@@ -18,6 +19,8 @@ from oracy.web.marker import Marker
 from oracy.web.refusals import Code, Refusal
 from oracy.web.settings import Settings
 from oracy.web.store import Store
+
+log = logging.getLogger(__name__)
 
 
 class Services:
@@ -51,8 +54,14 @@ def _load_forms(settings: Settings, engine: Engine) -> dict[str, Form]:
         form = Form.load(source)
         if form.name in forms:
             raise UsageError(f"Two forms are called {form.name}. Give each its own name.")
-        models_for(form, engine.model)
-        forms[form.name] = form
+        try:
+            models_for(form, engine.model)
+        except UsageError as error:
+            if settings.forms:
+                raise
+            log.warning("Not offered to learners: %s", error)
+        else:
+            forms[form.name] = form
     return forms
 
 

@@ -10,12 +10,13 @@ from oracy.web import exports
 from oracy.web.pages import see
 from oracy.web.records import Answer, Role
 from oracy.web.refusals import Code, Refusal
-from oracy.web.routes.teacher import PAGE_SIZE, Desk, Id
+from oracy.web.routes.teacher import Desk, Id
 from oracy.web.services import Served
 
 router = APIRouter(prefix="/teacher/review")
 NO_SCORE = "none"
 _DRAWN = 10
+_LISTED = 8
 _MOST_BUTTONS = 11
 
 
@@ -25,7 +26,7 @@ def queue(desk: Desk) -> Response:
     alerts = [each for each in desk.queue()[Role.FIRST] if each.alert]
     return desk.page(
         "review.html",
-        most=PAGE_SIZE,
+        most=_LISTED,
         drawn=_DRAWN,
         speakers={each.id: store.sitting(each.sitting) for each in alerts},
         rated=[each for each in store.for_review() if each.ratings],

@@ -102,6 +102,7 @@ def tests(
         page=page,
         more=len(sittings) > page * PAGE_SIZE,
         class_link=link + f"?code={services.access.class_code}" * services.settings.exposed,
+        waiting=services.jobs.waiting,
         delayed=len(services.marker.delayed),
     )
 

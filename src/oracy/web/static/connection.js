@@ -2,6 +2,7 @@
 
 const POLL_MS = 700;
 const LONGEST_RETRY_MS = 8000;
+const FINAL_STATUSES = [404, 409, 413, 422];
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Connection extends EventTarget {
@@ -41,7 +42,7 @@ export class Connection extends EventTarget {
         content = null;
       }
       // Only our own verdict is final: a proxy's error page must not cost an answer.
-      const final = content?.code && response.status < 500 && response.status !== 429;
+      const final = content?.code && FINAL_STATUSES.includes(response.status);
       if (content?.tasks || final) {
         this.trouble = "";
         if (final) throw new Error(content.message);

@@ -14,6 +14,11 @@ const STATES = {
   again: "Needs another try",
   done: "Saved",
 };
+const MISSING = [
+  null,
+  "A task with no answer counts as 0.",
+  "With more than one task unanswered, your report will have no total score.",
+];
 const base = location.pathname.replace(/\/$/, "");
 const microphone = new Microphone();
 const skipped = new Set();
@@ -64,8 +69,13 @@ async function offerAgain(task) {
     advice: task.advice,
     once: timed && "In a timed test you can do this once for each task.",
   });
-  const choice = await choose({ again: "Record it again", keep: "Go on without recording again" });
-  if (choice === "again") return take(task);
+  const choice = await choose({
+    again: "Record it again",
+    check: "Check the microphone first",
+    keep: "Go on without recording again",
+  });
+  if (choice === "check") microphone.close();
+  if (choice !== "keep") return take(task);
   declined.set(task.number, task.attempts);
   connection.request("POST", `/tasks/${task.number}/keep`).catch(fail);
 }
@@ -79,7 +89,7 @@ async function explainRefusal({ task, recording, message }) {
 /** Resolves to the task that the learner wants to record again, or to null to finish. */
 async function lookOver() {
   const missing = tasks().filter((task) => !task.attempts).length;
-  show("review", { missing: missing && "A task with no answer counts as 0." });
+  show("review", { missing: MISSING[Math.min(missing, 2)] });
   const chosen = new Promise((resolve) => {
     for (const task of tasks()) {
       const row = filled("review-row", {

@@ -10,6 +10,7 @@ export async function takeTask(task, tools) {
   if (test.mode === "timed") {
     show("briefing", { ...texts, timing: timing(task) });
     await choose({ start: "Start the task" });
+    texts.instructions = null;
   }
   show("task", { ...texts, passage: task.passage, prompt: task.prompt, text: task.text });
   showLevel(microphone);
@@ -46,6 +47,8 @@ async function timed(task, tools) {
     await listen(await prompts.url(task));
   }
   question.hidden = false;
+  // On a phone, the question may lie behind the recorder.
+  if (task.passage) scrollTo(0, document.body.scrollHeight);
   if (task.preparation_seconds) {
     phase("prepare", "Prepare");
     await countDown(task.preparation_seconds, choose({ next: "I am ready" }));
