@@ -1,0 +1,154 @@
+"""What a person should know about a response before trusting its score."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from oracy.features import content as content_features
+from oracy.features.declaration import Feature
+from oracy.features.message import message
+from oracy.features.sample import Sample
+from oracy.language.alerts import find_alerts
+from oracy.language.connectedness import connectedness
+from oracy.language.content_vectors import ContentVectors
+from oracy.language.tokens import split_words
+from oracy.language.word_classes import content_stems
+
+BRIEF_WORDS = 25
+LONG_WORDS = 1000
+# Fewer words than this say too little to doubt the speaker on.
+FEWEST_TO_JUDGE = 15
+SURELY_OFF_TOPIC = 0.02
+SURE_FROM_WORDS = 60
+
+
+@dataclass(frozen=True)
+class Advisory:
+    name: str
+    fatal: bool
+    """The response gets no score. Some advisories are fatal only in an extreme case."""
+    message: str
+    for_learner: bool = True
+
+
+ADVISORIES = {
+    each.name: each
+    for each in (
+        Advisory(
+            "repetitive",
+            False,
+            "Much of the answer says the same words again. Add a new reason or an example instead.",
+        ),
+        Advisory(
+            "restates-prompt",
+            False,
+            "Much of the answer repeats the question or the passage. Answer in your own words.",
+        ),
+        Advisory(
+            "disconnected",
+            True,
+            "The words that we heard do not form sentences. Answer in connected speech, not with "
+            "a list of words.",
+        ),
+        Advisory(
+            "off-topic",
+            False,
+            "The answer seems to be about something else. Say how it answers the question.",
+        ),
+        Advisory(
+            "missing-key-concepts",
+            False,
+            "The answer leaves out most of the main points that the task asked for.",
+        ),
+        Advisory(
+            "unlike-others",
+            False,
+            "The answer is unlike the rated answers to this question, so its score is less sure.",
+        ),
+        Advisory(
+            "too-brief",
+            False,
+            "The answer is short, so its score is less sure. Use more of the time.",
+        ),
+        Advisory(
+            "too-long",
+            False,
+            "The answer is much longer than the task is meant to be, so its score is less sure.",
+        ),
+        Advisory(
+            "duplicate",
+            False,
+            "Another response in the batch is the same recording, or has nearly the same words.",
+            for_learner=False,
+        ),
+        Advisory(
+            "alert",
+            False,
+            "The answer may speak of self-harm, abuse or a threat. Staff should listen to it.",
+            for_learner=False,
+        ),
+    )
+}
+
+
+def advise(
+    sample: Sample, features: Mapping[str, float | None], content: ContentVectors | None = None
+) -> tuple[Advisory, ...]:
+    """Every advisory that the response alone can raise. What `features` lacks is measured."""
+    analysis = sample.analysis
+    if sample.task.scripted:
+        # The words of a text are not the speaker's, but whatever was said in its place is.
+        given = {words for _, words in find_alerts(split_words(sample.task.text or ""))}
+        said = {words for _, words in find_alerts(split_words(analysis.recognized))}
+        return (ADVISORIES["alert"],) if said - given else ()
+    if not analysis.spoken:
+        return ()
+
+    def value(feature: Feature, absent: float) -> float:
+        found = features[feature.name] if feature.name in features else feature(sample)
+        return absent if found is None else found
+
+    text = message(sample)
+    spoken = [word.text for word in analysis.spoken]
+    enough = len(text) >= FEWEST_TO_JUDGE
+    repeated = value(content_features.repetitiveness, 0.0)
+    copied = value(content_features.prompt_copying, 0.0)
+    relevance = value(content_features.relevance, 1.0)
+    allowed = sample.task.speaking_seconds
+
+    raised = {
+        "repetitive": len(spoken) >= FEWEST_TO_JUDGE and repeated >= 0.5,
+        "restates-prompt": copied >= 0.6,
+        "disconnected": len(text) >= 20 and connectedness(text) < 0.02,
+        "off-topic": enough and relevance < 0.5,
+        "missing-key-concepts": value(content_features.key_points, 1.0) < 0.4,
+        "unlike-others": enough and content is not None and content.is_unlike(text.words),
+        # Half a word a second is slow for a beginner.
+        "too-brief": len(text) < min(BRIEF_WORDS, (allowed or BRIEF_WORDS * 2) / 2),
+        "too-long": len(text) > LONG_WORDS or _overran(sample),
+        # A repair can take out the very words that matter, and a filler can split them.
+        "alert": bool(find_alerts(spoken) or find_alerts(text.words)),
+    }
+    extreme = {
+        "repetitive": repeated >= 0.7,
+        "restates-prompt": copied >= 0.8 and not _adds_an_idea(sample),
+        "off-topic": relevance < SURELY_OFF_TOPIC and len(text) >= SURE_FROM_WORDS,
+    }
+    return tuple(
+        replace(ADVISORIES[name], fatal=True) if extreme.get(name) else ADVISORIES[name]
+        for name, is_raised in raised.items()
+        if is_raised
+    )
+
+
+def _adds_an_idea(sample: Sample) -> bool:
+    """`My favourite season of the year is winter` is mostly the prompt's, and still an answer."""
+    given = split_words(f"{sample.task.prompt or ''} {sample.task.passage or ''}")
+    words = message(sample).words
+    own = set(content_stems(words)) - set(content_stems(given))
+    # In a long reading, a few words that are not in the text are only misheard.
+    return len(own) > len(words) // 15
+
+
+def _overran(sample: Sample) -> bool:
+    allowed, tokens = sample.task.speaking_seconds, sample.analysis.tokens
+    return allowed is not None and tokens[-1].end - tokens[0].start > 1.5 * allowed

@@ -1,0 +1,72 @@
+"""Responses that are the same recording, or nearly the same words, without comparing all pairs."""
+
+import base64
+import hashlib
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import TypeVar
+
+import numpy as np
+
+from oracy.analysis import Analysis
+from oracy.language.overlap import runs
+
+Id = TypeVar("Id", bound=Hashable)
+Signature = dict[str, str]
+
+# Short honest answers to one question can be the same by chance.
+FEWEST_WORDS = 25
+# The share of word pairs in common. With one word in ten misheard, a copy keeps about .68.
+RESEMBLANCE = 0.5
+_HASHES = 128
+_BAND = 4
+# Stock phrases put many strangers in one bucket; this keeps the work in proportion to the batch.
+_NEIGHBOURS = 16
+
+
+def signature(analysis: Analysis) -> Signature:
+    """The recording's fingerprint and, for spontaneous speech, a MinHash of its word pairs."""
+    words = [word.text for word in analysis.message]
+    sketch = b""
+    if analysis.text is None and len(words) >= FEWEST_WORDS:
+        digests = b"".join(
+            hashlib.shake_128(" ".join(pair).encode()).digest(4 * _HASHES)
+            for pair in set(runs(words, 2))
+        )
+        least = np.frombuffer(digests, "<u4").reshape(-1, _HASHES).min(axis=0)
+        sketch = least.astype("<u2").tobytes()
+    return {
+        "audio": analysis.sound.fingerprint if analysis.sound else "",
+        "words": base64.b64encode(sketch).decode(),
+    }
+
+
+def find_duplicates(signatures: Mapping[Id, Signature]) -> set[Id]:
+    """Every response that has a twin. Which of the two is the copy cannot be known."""
+    recorded = [id for id, each in signatures.items() if each["audio"]]
+    twins = _buckets(signatures[id]["audio"] for id in recorded)
+    found = {recorded[i] for bucket in twins for i in bucket}
+
+    # Sorted, so that the order of the batch changes nothing.
+    spoken = sorted(
+        (id for id, each in signatures.items() if each["words"]),
+        key=lambda id: signatures[id]["words"],
+    )
+    packed = b"".join(base64.b64decode(signatures[id]["words"]) for id in spoken)
+    sketches = np.frombuffer(packed, "<u2").reshape(-1, _HASHES)
+    # Four 16-bit hashes read as one number are a band's key.
+    for keys in sketches.view(f"<u{2 * _BAND}").T:
+        order = np.argsort(keys, kind="stable")
+        for gap in range(1, _NEIGHBOURS + 1):
+            pairs = np.stack([order[:-gap], order[gap:]])
+            pairs = pairs[:, keys[pairs[0]] == keys[pairs[1]]]
+            alike = (sketches[pairs[0]] == sketches[pairs[1]]).mean(axis=1) >= RESEMBLANCE
+            found.update(spoken[i] for i in np.unique(pairs[:, alike]))
+    return found
+
+
+def _buckets(keys: Iterable[str]) -> Iterator[list[int]]:
+    positions = defaultdict(list)
+    for i, key in enumerate(keys):
+        positions[key].append(i)
+    return (bucket for bucket in positions.values() if len(bucket) > 1)
