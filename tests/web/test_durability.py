@@ -64,6 +64,17 @@ def test_a_recording_that_kills_the_server_every_time_is_given_up(serve):
     assert not site.listener.listening.is_set()
 
 
+def test_a_full_disk_is_never_acknowledged_and_leaves_nothing_behind(site, monkeypatch):
+    def full(path):
+        if path.name == "2.audio":
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("oracy.web.recordings.sync", full)
+    assert site.upload({"a.wav": wav(), "b.wav": wav()}).status_code == 503
+    assert not site.services.store.sittings()
+    assert not list(site.services.settings.data.rglob("*.audio"))
+
+
 def test_a_newer_database_is_refused(serve, tmp_path):
     serve().stop()
     with closing(sqlite3.connect(tmp_path / "data" / "oracy.db")) as database:

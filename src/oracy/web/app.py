@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import logging
+import mimetypes
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -45,6 +46,8 @@ def create_app(services: Services) -> FastAPI:
     app.include_router(api.router)
     for module in (learner, teacher, uploads, rating, downloads, monitoring):
         app.include_router(module.router, include_in_schema=False)
+    # Windows may call scripts plain text, and browsers then refuse to run them.
+    mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=STATIC))
 
     expected = (HTTPException, RequestValidationError, ClientDisconnect)

@@ -38,7 +38,8 @@ class Store:
         self.editions = Editions(folder)
         self._connection = database.connect(folder)
         self._lock = threading.RLock()
-        self._depth = 0
+        self._open = False
+        self._added: list[Path] = []
 
     def close(self) -> None:
         with self._lock:
@@ -48,15 +49,20 @@ class Store:
     def transaction(self) -> Iterator[None]:
         """All that is read inside still holds, and all that is written is kept or none of it."""
         with self._lock:
-            self._depth += 1
+            if self._open:
+                yield
+                return
+            self._open = True
             try:
-                if self._depth == 1:
-                    with self._connection:
-                        yield
-                else:
+                with self._connection:
                     yield
+            except BaseException:
+                # A voice with no row could never be found and deleted.
+                for path in self._added:
+                    path.unlink(missing_ok=True)
+                raise
             finally:
-                self._depth -= 1
+                self._open, self._added = False, []
 
     def _run(self, sql: str, *values: object) -> list[sqlite3.Row]:
         with self.transaction():
@@ -139,6 +145,7 @@ class Store:
                 received=_now(),
                 interrupted=interrupted,
             )
+            self._added.append(self.recordings.path(sitting, f"{id}.audio"))
             self.recordings.keep(draft, sitting, f"{id}.audio")
         return id
 
