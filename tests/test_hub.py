@@ -40,7 +40,7 @@ def test_first_runs_at_once_make_a_file_once():
 
 def test_no_network_is_one_message_and_leaves_nothing(cache, monkeypatch):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
-    with pytest.raises(SetupError, match="openai/whisper-base: .* could not be downloaded"):
+    with pytest.raises(SetupError, match=r"openai/whisper-base: .* could not be downloaded"):
         weights.whisper_folder("base", quantized=True)
     assert leftovers(cache) == []
 

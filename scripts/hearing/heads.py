@@ -71,7 +71,10 @@ def _label_share(data, work, sentences):
     for row in sentences:
         take = load(take_path(work, "learner", row.id))
         slots = [Slot(word, skip_cost=CERTAIN) for word in split_words(row.text)]
-        segments = align(make_track(take.stretch, head, head).native, slots, verbatim=True)
+        logp = make_track(take.stretch, head, head).native
+        # Learners draw out `a` and `the`, which the native head takes for fillers.
+        logp[:, CLASS_OF["AH"]] = np.logaddexp(logp[:, CLASS_OF["AH"]], logp[:, CLASS_OF["<uh>"]])
+        segments = align(logp, slots, verbatim=True)
         rated = iter(rated_words(data)[row.id])
         spans = labels[row.id] = []
         for segment in segments:

@@ -73,7 +73,7 @@ def fit_matcher(matches, fold):
     kept = [(x, y) for row, x, y in matches if row.fold != (fold if "age" in row.cells else 0)]
     evidence, is_match = (np.array(each) for each in zip(*kept, strict=True))
     mean, scale = evidence.mean(axis=0), 1 / evidence.std(axis=0)
-    model = MLPClassifier((16,), alpha=0.05, max_iter=60, random_state=0, learning_rate_init=0.01)
+    model = MLPClassifier((16,), alpha=0.05, max_iter=200, random_state=0, learning_rate_init=0.01)
     model.fit((evidence - mean) * scale, is_match)
     parameters = {"match.mean": mean, "match.scale": scale}
     for name, weight, bias in zip(

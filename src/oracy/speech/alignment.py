@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ _FILLER_COST = 10.0
 _REPEAT_COST = 14.0
 CERTAIN = 200.0
 _SHORTEST_FILLER = 5
+_SHORTEST_REPEAT = 6
+_CLEAR_FIT = 0.5
 _SQUEEZED_FRAMES = 1.34
 _SQUEEZED_COST = 5.0
 
@@ -41,6 +44,7 @@ class Slot:
     """A word of the task's text."""
     ruled_out: bool = False
     """A transcript says that it was not said."""
+    repeat: bool = False
     witness: float = 0.0
     """Whisper-base's confidence in what it heard here."""
     likeness: float = 0.0
@@ -79,36 +83,29 @@ class Segment:
         return self.role in (Role.WORD, Role.REPEAT)
 
 
+Found = list[tuple[int | None, Segment]]
+"""Segments in time order, each with the number of its slot if it has one."""
+
+
 def align(logp: Floats, slots: Sequence[Slot], *, verbatim: bool = False) -> list[Segment]:
     """Every slot, said or skipped, and what else was heard. `verbatim` slots lack no token."""
     scores = _scores(logp)
-    variants = [_variants(slot) for slot in slots]
-    gaps = [(SILENCE, 0.0), (_ANY_SPEECH, _FRAGMENT_COST)] + [(_FILLER, _FILLER_COST)] * (
-        not verbatim
-    )
-    path = best_path(
-        scores,
-        [[[_column(phone) for phone in variant] for variant in word] for word in variants],
-        [0.0 if slot.ruled_out else slot.skip_cost for slot in slots],
-        gaps,
-        math.inf if verbatim else _REPEAT_COST,
-    )
-    found: list[tuple[int | None, Segment]] = []
-    for steps in _grouped(path):
-        first, start, stop = steps[0], steps[0].start, steps[-1].stop
-        if first.variant is None:
-            if first.place:
-                is_filler = gaps[first.place][0] == _FILLER
-                found.append((None, _unexplained(logp, start, stop, is_filler=is_filler)))
-            continue
-        slot, variant = slots[first.slot], variants[first.slot][first.variant]
-        if as_filler(slot.text) and not slot.scripted:
-            segment = Segment(Role.FILLER, slot, start, stop)
-        else:
-            phones = (Placed(p, s.start, s.stop) for p, s in zip(variant, steps, strict=True))
-            segment = Segment(Role.WORD, slot, start, stop, tuple(phones))
-        found.append((first.slot, segment))
-    return _in_slot_order([each for each in found if _is_real(each[1], logp)], slots)
+    repeat_cost = math.inf if verbatim else _REPEAT_COST
+    found = _search(logp, scores, slots, repeat_cost, verbatim=verbatim)
+    # The search also goes back to explain what is merely badly said, so repeats are checked.
+    said = [(index, segment) for index, segment in found if index is not None]
+    if any(after <= before for (before, _), (after, _) in pairwise(said)):
+        slots = _with_clear_repeats(logp, slots, said)
+        found = _search(logp, scores, slots, math.inf, verbatim=verbatim)
+    return _with_skipped([each for each in found if _is_real(each[1], logp)], slots)
+
+
+def fit(logp: Floats, word: Segment) -> float:
+    """From 0 to 1: the mean, over a word's phones, of each one's highest probability."""
+    if word.role is Role.SKIPPED or not word.phones:
+        return 0.0
+    peaks = [logp[p.start : p.stop, phone_class(p.phone)].max() for p in word.phones]
+    return float(np.exp(peaks).mean())
 
 
 def has_words(segments: Sequence[Segment]) -> bool:
@@ -119,6 +116,42 @@ def phone_class(phone: str) -> int:
     return CLASS_OF[phone.rstrip("012")]
 
 
+def _search(
+    logp: Floats, scores: Floats, slots: Sequence[Slot], repeat_cost: float, *, verbatim: bool
+) -> Found:
+    variants = [_variants(slot) for slot in slots]
+    gaps = [(SILENCE, 0.0), (_ANY_SPEECH, _FRAGMENT_COST)]
+    gaps += [] if verbatim else [(_FILLER, _FILLER_COST)]
+    path = best_path(
+        scores,
+        [[[_column(phone) for phone in variant] for variant in word] for word in variants],
+        [0.0 if slot.ruled_out else slot.skip_cost for slot in slots],
+        gaps,
+        repeat_cost,
+    )
+    found: Found = []
+    for steps in _grouped(path):
+        first, start, stop = steps[0], steps[0].start, steps[-1].stop
+        if first.variant is None:
+            if first.place:
+                is_filler = gaps[first.place][0] == _FILLER
+                found.append((None, _unexplained(logp, start, stop, is_filler=is_filler)))
+            continue
+        slot, variant = slots[first.slot], variants[first.slot][first.variant]
+        if _is_filler(slot):
+            segment = Segment(Role.FILLER, slot, start, stop)
+        else:
+            phones = (Placed(p, s.start, s.stop) for p, s in zip(variant, steps, strict=True))
+            role = Role.REPEAT if slot.repeat else Role.WORD
+            segment = Segment(role, slot, start, stop, tuple(phones))
+        found.append((first.slot, segment))
+    return found
+
+
+def _is_filler(slot: Slot) -> bool:
+    return as_filler(slot.text) is not None and not slot.scripted
+
+
 def _column(phone: str) -> int:
     return phone_class(phone) if phone else _LIKE_FILLER
 
@@ -126,7 +159,7 @@ def _column(phone: str) -> int:
 def _variants(slot: Slot) -> Sequence[Pronunciation]:
     if slot.ruled_out:
         return ()
-    if as_filler(slot.text) and not slot.scripted:
+    if _is_filler(slot):
         return [("",) * (_SHORTEST_FILLER - 1)]
     return pronunciations(slot.text)
 
@@ -168,28 +201,45 @@ def _is_real(segment: Segment, logp: Floats) -> bool:
         return frames >= _SHORTEST_FILLER
     if frames > _SQUEEZED_FRAMES * len(segment.phones):
         return True
-    fit = [logp[p.start : p.stop, phone_class(p.phone)].max() for p in segment.phones]
-    return bool(-np.mean(fit) < _SQUEEZED_COST)
+    peaks = [logp[p.start : p.stop, phone_class(p.phone)].max() for p in segment.phones]
+    return bool(-np.mean(peaks) < _SQUEEZED_COST)
 
 
-def _in_slot_order(found: list[tuple[int | None, Segment]], slots: Sequence[Slot]) -> list[Segment]:
-    """Each slot counts once, at its last saying that keeps the order; the rest are repeats."""
-    backwards: list[Segment] = []
-    upcoming, at = len(slots), found[-1][1].stop if found else 0
+def _with_clear_repeats(
+    logp: Floats, slots: Sequence[Slot], said: list[tuple[int, Segment]]
+) -> list[Slot]:
+    """The slots, with a copy of each run of words that was clearly said twice."""
 
-    def skip_down_to(index: int, at: int) -> None:
-        for slot in slots[index + 1 : upcoming][::-1]:
-            phones = () if as_filler(slot.text) else pronunciations(slot.text)[0]
-            placed = tuple(Placed(phone, at, at) for phone in phones)
-            backwards.append(Segment(Role.SKIPPED, slot, at, at, placed))
+    def is_clear(run: list[Segment]) -> bool:
+        long_enough = sum(word.stop - word.start for word in run) >= _SHORTEST_REPEAT
+        return long_enough and min(fit(logp, word) for word in run) >= _CLEAR_FIT
 
-    for index, segment in reversed(found):
-        if index is not None and index < upcoming:
-            skip_down_to(index, segment.stop)
-            upcoming = index
-        elif segment.role is Role.WORD:
-            segment = replace(segment, role=Role.REPEAT)
-        backwards.append(segment)
-        at = segment.start
-    skip_down_to(-1, at)
-    return backwards[::-1]
+    words = [(index, segment) for index, segment in said if segment.is_word]
+    copies: dict[int, list[Slot]] = {}
+    for at in range(1, len(words)):
+        back_to = words[at][0]
+        count = sum(
+            back_to <= index for index in {index for index, _ in words[max(at - 3, 0) : at]}
+        )
+        first, second = words[at - count : at], words[at : at + count]
+        same = count and [index for index, _ in first] == [index for index, _ in second]
+        if same and all(is_clear([word for _, word in run]) for run in (first, second)):
+            again = [replace(word.slot, repeat=True, skip_cost=0.0) for _, word in first]
+            copies.setdefault(back_to, []).extend(again)
+    return [each for index, slot in enumerate(slots) for each in (*copies.get(index, ()), slot)]
+
+
+def _with_skipped(found: Found, slots: Sequence[Slot]) -> list[Segment]:
+    segments: list[Segment] = []
+    upcoming, at = 0, found[0][1].start if found else 0
+    for index, segment in [*found, (len(slots), None)]:
+        if index is not None:
+            for slot in slots[upcoming:index]:
+                phones = () if _is_filler(slot) else pronunciations(slot.text)[0]
+                placed = tuple(Placed(phone, at, at) for phone in phones)
+                segments += [] if slot.repeat else [Segment(Role.SKIPPED, slot, at, at, placed)]
+            upcoming = index + 1
+        if segment:
+            segments.append(segment)
+            at = segment.stop
+    return segments

@@ -24,7 +24,7 @@ def framed(samples: Samples) -> Samples:
 def frame_power(samples: Samples) -> Decibels:
     """dB relative to full scale. It is the variance, so a DC offset adds nothing."""
     variance = framed(samples).var(axis=1).astype(np.float64)
-    return 10 * np.log10(np.maximum(variance, 10 ** (DIGITAL_SILENCE / 10)))
+    return np.asarray(10 * np.log10(np.maximum(variance, 10 ** (DIGITAL_SILENCE / 10))))
 
 
 def loud_level(power: Decibels) -> float:

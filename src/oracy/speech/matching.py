@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oracy.speech.alignment import Role, Segment, phone_class
+from oracy.speech.alignment import Role, Segment, fit
 from oracy.speech.encoder import Floats
 from oracy.speech.network import Parameters, dense, relu, standardized
 
@@ -16,9 +16,9 @@ def match_evidence(logp: Floats, segments: Sequence[Segment]) -> Floats:
     sizes = np.array([max(len(word.phones), 1) for word in text])
     frames = np.array([word.stop - word.start for word in text])
     likeness = np.array([word.slot.likeness for word in text]) * (frames > 0)
-    fit = np.array([_fit(logp, word) for word in text])
+    fits = np.array([fit(logp, word) for word in text])
     evidence = [np.log(sizes.sum()), np.log(speech)]
-    for quality in (frames > 0, likeness, likeness == 1, fit, fit > 0.5):
+    for quality in (frames > 0, likeness, likeness == 1, fits, fits > 0.5):
         said = sizes @ quality / max(sizes @ (frames > 0), 1)
         evidence += [sizes @ quality / sizes.sum(), frames @ quality / speech, said]
     # Lengths past those of the training sentences say no more than the longest of them.
@@ -28,10 +28,3 @@ def match_evidence(logp: Floats, segments: Sequence[Segment]) -> Floats:
 def match_probability(parameters: Parameters, evidence: Floats) -> float:
     hidden = relu(dense(parameters, "match.hidden", standardized(parameters, "match", evidence)))
     return float(1 / (1 + np.exp(-dense(parameters, "match", hidden)[0].clip(-30, 30))))
-
-
-def _fit(logp: Floats, word: Segment) -> float:
-    if word.role is Role.SKIPPED:
-        return 0.0
-    peaks = [logp[p.start : p.stop, phone_class(p.phone)].max() for p in word.phones]
-    return float(np.exp(peaks).mean())

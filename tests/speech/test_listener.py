@@ -1,0 +1,167 @@
+"""Real sound through the real networks."""
+
+import csv
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from rapidfuzz.distance import Levenshtein
+
+from oracy.analysis import Disfluency, Outcome
+from oracy.audio import RATE, read_audio
+from oracy.errors import UnreadableError
+from oracy.language.tokens import split_words
+from oracy.speech.description import describe
+from oracy.speech.listener import Listener
+
+SENTENCE = "The place I enjoy most is a small park beside the river"
+
+
+@pytest.fixture(scope="module")
+def listener(engine):
+    return engine.load()
+
+
+@pytest.fixture(scope="module")
+def answers(samples):
+    with (samples / "manifest.csv").open(encoding="utf-8-sig") as file:
+        rows = [row for row in csv.DictReader(file) if row["test"] == "fluent"]
+    return [(read_audio(samples / row["audio"]), split_words(row["said"])) for row in rows[:2]]
+
+
+@pytest.fixture(scope="module")
+def sentence(listener, answers):
+    sound = answers[0][0][: 8 * RATE]
+    river = next(word for word in listener.analyze(sound, id="").words if word.text == "river")
+    return sound[: round(river.end * RATE) + 400]
+
+
+@pytest.fixture(scope="module")
+def described(listener, sentence):
+    recording = listener.hear(sentence)
+    return lambda text=None, transcript=None: describe(
+        recording, listener.heads, "", text, transcript
+    )
+
+
+def texts(analysis):
+    return [word.text for word in analysis.words]
+
+
+def spliced(sound, seconds, extra):
+    at = round(seconds * RATE)
+    return np.concatenate([sound[:at], extra, sound[at:]], dtype=np.float32)
+
+
+def test_a_sentence_gets_its_words_and_their_phones(described):
+    analysis = described()
+    assert texts(analysis) == split_words(SENTENCE)
+    assert [phone.phone for phone in analysis.words[1].phones] == ["P", "L", "EY", "S"]
+    phones = [phone for word in analysis.words for phone in word.phones]
+    assert all(a.start < a.end <= b.start for a, b in pairwise(phones))
+    assert analysis.ratings.delivery > 8.3
+
+
+def test_long_speech_loses_and_doubles_no_word(listener, answers):
+    sound = np.concatenate([each for each, _ in answers])
+    said = [word for _, words in answers for word in words]
+    analysis = listener.analyze(sound, id="")
+    assert len(sound) > 60 * RATE
+    assert Levenshtein.distance(said, texts(analysis)) < 0.06 * len(said)
+    assert abs(len(analysis.words) - len(said)) <= 4
+    assert all(a.text != b.text and a.end <= b.start for a, b in pairwise(analysis.words))
+    assert Listener(threads=1).analyze(sound, id="") == analysis
+
+
+@pytest.mark.parametrize("seconds", [0.3, 1.0, 7.0])
+def test_a_pause_is_measured_on_the_sound(listener, sentence, described, seconds):
+    at = described().words[7].start
+    analysis = listener.analyze(spliced(sentence, at, np.zeros(int(seconds * RATE))), id="")
+    assert texts(analysis) == split_words(SENTENCE)
+    assert analysis.words[7].start - analysis.words[6].end == pytest.approx(seconds, abs=0.081)
+
+
+def test_words_said_twice_are_a_repetition(listener, sentence, described):
+    small, park = described().words[7:9]
+    again = np.r_[sentence[round(small.start * RATE) : round(park.end * RATE)], np.zeros(4000)]
+    words = listener.analyze(spliced(sentence, small.start, again), id="").words
+    assert [w.text for w in words if w.disfluency is Disfluency.REPETITION] == ["small", "park"]
+
+
+def test_pauses_between_all_words_lower_the_ratings(listener, sentence, described):
+    for word in described().words[:0:-1]:
+        sentence = spliced(sentence, word.start, np.zeros(RATE * 3 // 4))
+    broken, whole = listener.analyze(sentence, id="").ratings, described().ratings
+    assert broken.fluency < whole.fluency - 1.5
+    assert broken.delivery < whole.delivery - 0.7
+
+
+@pytest.mark.parametrize(
+    ("change", "shift"),
+    [
+        (lambda x: x / 10, 0),
+        (lambda x: x + 0.05, 0),
+        (lambda x: -x, 0),
+        (lambda x: np.pad(x, 5 * RATE), 5),
+    ],
+    ids=["quieter", "offset", "inverted", "padded"],
+)
+def test_gain_offset_and_silence_change_nothing(listener, sentence, described, change, shift):
+    before, after = described(), listener.analyze(change(sentence), id="")
+    assert texts(after) == texts(before)
+    starts = [word.start + shift for word in before.words]
+    assert [word.start for word in after.words] == pytest.approx(starts, abs=0.041)
+    assert after.ratings.delivery == pytest.approx(before.ratings.delivery, abs=0.1)
+
+
+@pytest.mark.parametrize("kind", ["zeros", "hiss", "hum", "clicks", "one sample"])
+def test_silence_and_noise_give_no_words(listener, kind):
+    time = np.arange(6 * RATE) / RATE
+    sound = {
+        "zeros": time * 0,
+        "hiss": np.random.default_rng(0).normal(0, 0.1, len(time)),
+        "hum": 0.2 * np.sign(np.sin(2 * np.pi * 50 * time)),
+        "clicks": 1.0 * (time % 0.5 < 0.002),
+        "one sample": np.ones(1),
+    }[kind].astype(np.float32)
+    assert listener.analyze(sound, id="").words == ()
+    assert listener.analyze(sound, id="", text="Good morning.").spoken == ()
+
+
+def test_each_word_of_a_text_gets_its_outcome(described):
+    analysis = described("The place I enjoy most is a park beside the beautiful river.")
+    unusual = {w.text: w.outcome for w in analysis.words if w.outcome is not Outcome.SAID}
+    assert unusual == {"small": Outcome.INSERTED, "beautiful": Outcome.OMITTED}
+    assert analysis.text_match > 0.9
+
+
+def test_a_word_said_as_another_scores_lowest(described):
+    analysis = described(SENTENCE.replace("park", "peach"))
+    worst = min(analysis.words, key=lambda word: word.score)
+    assert (worst.text, worst.outcome) == ("peach", Outcome.MISPRONOUNCED)
+    assert analysis.ratings.pronunciation < described(SENTENCE).ratings.pronunciation
+
+
+def test_another_sentence_is_no_attempt_at_the_text(described):
+    assert described("My brother bought three tickets for the concert on Friday.").text_match < 0.1
+
+
+def test_a_transcript_takes_the_place_of_recognition(described):
+    corrected = described(transcript=SENTENCE.replace("river", "Rivah"))
+    assert texts(corrected)[-1] == "rivah"
+    assert corrected.words[-1].start == pytest.approx(described().words[-1].start, abs=0.041)
+    assert corrected.recognizer == "transcript"
+
+
+def test_an_unchanged_transcript_changes_no_time_or_rating(described):
+    same, heard = described(transcript=SENTENCE), described()
+    assert same.ratings == heard.ratings
+    assert [replace(w, score=0, phones=()) for w in same.words] == [
+        replace(w, score=0, phones=()) for w in heard.words
+    ]
+
+
+def test_a_text_with_no_words_is_refused(listener, samples):
+    with pytest.raises(UnreadableError, match="has no words"):
+        listener.listen(samples / "fluent" / "fluent-1.opus", id="", text="...")
