@@ -137,6 +137,20 @@ def test_a_faulty_manifest_is_refused_with_its_row(lines, message):
         grouped(manifest(*lines))
 
 
+def test_a_cell_that_says_na_is_empty_unless_it_is_a_name():
+    name = manifest("id,audio,test,task,prompt,text,transcript", "NA,a.wav,NA,2.0,#N/A,NA,nan")
+    collection = collect(name)
+    assign_tasks(collection, None, None, None)
+    (row,) = collection.responses
+    assert (row.id, row.test, row.task_name) == ("NA", "NA", "2")
+    assert (row.task.prompt, row.task.text, row.transcript) == (None, None, None)
+
+
+def test_names_that_look_the_same_are_one_test():
+    name = manifest("audio,test", "a.wav,Zoé Li", "b.wav,Zoe\u0301\u00a0Li", "c.wav,Ｚoé  Li")
+    assert grouped(name) == {"Zoé Li": ["a", "b", "c"]}
+
+
 def test_nothing_is_grouped_unless_the_user_says_so():
     files(*(f"ana/{n}.wav" for n in range(1, 7)))
     assert grouped("ana") == {}

@@ -1,13 +1,13 @@
 """Which responses make one person's test, and what each was asked."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from oracy.batch import names
 from oracy.batch.inputs import Collection, Response
-from oracy.batch.locations import folded
 from oracy.batch.names import Segments
 from oracy.engine import with_overrides
 from oracy.errors import UsageError
@@ -17,7 +17,7 @@ from oracy.task import Task
 if TYPE_CHECKING:
     from oracy.scoring.forms import Form
 
-_TASK_NUMBER = re.compile(r"\D*(\d{1,9})(?:[.,]0+)?")
+_TASK_NUMBER = re.compile(r"\D*(\d{1,9})")
 _MOST_FAULTS_SHOWN = 10
 
 
@@ -69,14 +69,19 @@ def _named_tests(responses: list[Response]) -> dict[str, list[int]]:
     firsts: dict[str, Response] = {}
     for index, response in enumerate(responses):
         if test := response.cells.get("test"):
-            first = firsts.setdefault(folded(test), response)
-            if first.manifest != response.manifest or first.cells["test"] != test:
+            first = firsts.setdefault(_plain(test).casefold().rstrip("."), response)
+            if first.manifest != response.manifest or _plain(first.cells["test"]) != _plain(test):
                 raise UsageError(
                     f'{response.origin}: is the test "{test}" the same as "{first.cells["test"]}" '
                     f"in {first.origin}? If so, spell it alike in one manifest; if not, rename it."
                 )
-            tests.setdefault(test, []).append(index)
+            tests.setdefault(first.cells["test"], []).append(index)
     return tests
+
+
+def _plain(name: str) -> str:
+    """Equal for names that look the same."""
+    return " ".join(unicodedata.normalize("NFKC", name).split())
 
 
 def _folder_tests(collection: Collection, taken: list[str]) -> dict[str, list[int]]:

@@ -32,6 +32,7 @@ ONE_THREAD = dict.fromkeys(
     ),
     "1",
 )
+_GRACE_SECONDS = 2
 
 
 class WorkerLostError(Exception):
@@ -51,11 +52,13 @@ class Processes:
         return self._threads.submit(self._call, job)
 
     def close(self) -> None:
-        # Workers write none of the output, so nothing is lost by ending them at once.
         with self._starting:
             self._closed = True
-            for worker in list(self._workers.values()):
-                worker.kill()
+            workers = list(self._workers.values())
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            _await(worker)
         self._threads.shutdown(cancel_futures=True)
         for worker in self._workers.values():
             _end(worker)
@@ -97,11 +100,15 @@ class Processes:
             return self._workers[thread]
 
 
-def _end(worker: subprocess.Popen[bytes]) -> str:
-    """Reap a worker, and say how it ended."""
+def _await(worker: subprocess.Popen[bytes]) -> None:
     with suppress(subprocess.TimeoutExpired):
-        worker.wait(1)
+        worker.wait(_GRACE_SECONDS)
     worker.kill()
+
+
+def _end(worker: subprocess.Popen[bytes]) -> str:
+    """Reap a worker, close its pipes, and say how it ended."""
+    _await(worker)
     with suppress(OSError), worker:
         pass
     status = worker.wait()
@@ -111,11 +118,13 @@ def _end(worker: subprocess.Popen[bytes]) -> str:
 def serve() -> None:
     """Do jobs until the parent ends, however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # As an exception, so that weights which are half downloaded are cleared away.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not get among the replies.
     cautions: list[str] = []
     warnings.showwarning = lambda message, *_, **__: cautions.append(str(message))
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError, SystemExit):
         while True:
             job = pickle.load(sys.stdin.buffer)
             try:

@@ -1,5 +1,6 @@
 """A manifest: a table with a row for each response."""
 
+import re
 from pathlib import Path
 
 from oracy.errors import UsageError
@@ -7,6 +8,11 @@ from oracy.formats import tables
 
 COLUMNS = ("audio", "id", "test", "task", "speaker", "prompt", "text", "transcript")
 _RATINGS = ("human", "human2")
+# How R, pandas, Excel and people write an empty cell. In `id` and `test` it may be a name.
+_NOTHING = re.compile(r"#?N/?A|n/a|NaN|nan|NULL|null|[-–—]+")
+_MAY_BE_EMPTY = ("audio", "task", "prompt", "text", "transcript")
+# A column of numbers with a gap in it comes back from pandas as 1.0, 2.0.
+_WHOLE = re.compile(r"(\d+)(?:[.,]0+)?")
 
 
 def is_manifest(name: str) -> bool:
@@ -26,6 +32,15 @@ def read_manifest(path: Path) -> dict[int, dict[str, str]]:
         tables.check_unique(table, "id")
     rows = zip(*(table[name].tolist() for name in columns), strict=True)
     return {
-        number: dict(zip(columns, cells, strict=True))
+        number: _tidied(dict(zip(columns, cells, strict=True)))
         for number, cells in zip(table.index, rows, strict=True)
     }
+
+
+def _tidied(cells: dict[str, str]) -> dict[str, str]:
+    for name in _MAY_BE_EMPTY:
+        if _NOTHING.fullmatch(cells.get(name, "")):
+            cells[name] = ""
+    if whole := _WHOLE.fullmatch(cells.get("task", "")):
+        cells["task"] = whole[1]
+    return cells
