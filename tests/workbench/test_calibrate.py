@@ -112,3 +112,9 @@ def test_a_manifest_gives_a_model_that_score_uses(cli, tmp_path):
     scored = pd.read_csv(tmp_path / "out/responses.csv").iloc[0]
     assert (scored["model"], scored["scale"]) == ("school", "0 to 10")
     assert scored["low"] <= scored["score"] == pytest.approx(9.3, abs=0.6)
+
+
+def test_a_scripted_model_learns_nothing_from_the_texts_own_language():
+    table = features(320).assign(text="We call it bear.")
+    model = calibrate(table, model=base(fluency=1)).model
+    assert model.scripted and "language_use" not in model.features

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "-", "–", "—"})
 
@@ -12,7 +11,6 @@ _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,\s'’])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 _TYPOGRAPHIC = str.maketrans("−－．，", "--.,")
-_NOT_PLAIN = re.compile(r"[^\d.eE+\-]")
 
 
 class NumeralError(ValueError):
@@ -30,10 +28,6 @@ def has_decimal_comma(cells: Iterable[str]) -> bool:
 
 def parse(cells: Sequence[str], decimal_comma: bool = False) -> list[float]:
     """A column's numbers. `decimal_comma` is what the rest of its table suggests."""
-    if not decimal_comma and not _NOT_PLAIN.search("".join(cells)):
-        with suppress(ValueError):
-            return [float(cell) if cell else math.nan for cell in cells]
-
     cells = [cell.strip().translate(_TYPOGRAPHIC) for cell in cells]
     marks = set(map(_decimal_mark, set(cells))) - {None}
     thousands = {found[1] for found in map(_GROUPED.fullmatch, cells) if found and found[3]}

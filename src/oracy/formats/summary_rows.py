@@ -10,6 +10,7 @@ from oracy.formats import numerals
 _LABEL = re.compile(r"((grand|class|overall) )?(total|sum|mean|average)s?:?", re.IGNORECASE)
 _LAST_ROWS = 5
 _FEWEST_SUMMED = 5
+_NEAR_ROWS = 1000
 
 
 def summary_row(rows: Sequence[Sequence[str]], decimal_comma: bool) -> int | None:
@@ -31,6 +32,10 @@ def _last_is_a_sum(rows: Sequence[Sequence[str]], decimal_comma: bool) -> bool:
     for column, cell in enumerate(rows[-1]):
         last = _numbers([cell], decimal_comma)
         if last and not math.isnan(last[0]):
+            # The whole column is read only if the number stands out from those just above it.
+            near = _numbers([row[column] for row in rows[-_NEAR_ROWS:-1]], decimal_comma)
+            if len(rows) > _NEAR_ROWS and min(near, default=0) <= last[0] <= max(near, default=0):
+                return False
             above = _numbers([row[column] for row in rows[:-1]], decimal_comma)
             above = [value for value in above if value and not math.isnan(value)]
             if not math.isclose(sum(above), last[0], rel_tol=1e-4):

@@ -59,11 +59,13 @@ def read_table(
     columns = {}
     cells_by_column = zip(*body.values(), strict=True)
     for position, (name, cells) in enumerate(zip(header, cells_by_column, strict=True), 1):
-        values = [_unguarded(cell) if "'" in cell else cell.strip() for cell in cells]
+        values = pd.Series(cells, dtype="string[pyarrow]").str.strip()
+        if (guarded := values.str.startswith("'")).any():
+            values[guarded] = values[guarded].map(_unguarded)
         if name in columns:
             raise UsageError(f'{path}, row {start + 1}: two columns are called "{name}".')
-        if name or any(values):
-            columns[_unguarded(name) or f"column {position}"] = pd.array(values, dtype="string")
+        if name or (values != "").any():
+            columns[_unguarded(name) or f"column {position}"] = values.array
     table = pd.DataFrame(columns, index=pd.Index(list(body), name="row"))
     table.attrs = {"source": str(path), "decimal_comma": decimal_comma}
     spellings = {find_column(table, name): name for name in expect}
@@ -146,6 +148,8 @@ def texts(table: pd.DataFrame, name: str) -> NDArray[np.object_]:
     import numpy as np
 
     cells = column(table, name)
+    if cells.dtype == "string":
+        return cells.str.strip().to_numpy(dtype=object, na_value="")
     values = cells.astype(object).where(cells.notna(), "").tolist()
     return np.array([grids.as_text(value).strip() for value in values], dtype=object)
 
@@ -157,6 +161,8 @@ def numbers(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
     cells = column(table, name)
     if cells.dtype.kind in "fiub":
         values = cells.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    elif (plain := _plain_numbers(table, cells)) is not None:
+        values = plain
     else:
         written = cells.astype("string").to_numpy(dtype=object, na_value="").tolist()
         try:
@@ -166,6 +172,17 @@ def numbers(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
     if np.isinf(values).any():
         raise cell_error(table, name, int(np.isinf(values).argmax()), "is not a finite number.")
     return values
+
+
+def _plain_numbers(table: pd.DataFrame, cells: pd.Series[Any]) -> NDArray[np.float64] | None:
+    """The quick way, for a column in which there is nothing to interpret."""
+    if cells.dtype != "string" or table.attrs.get("decimal_comma"):
+        return None
+    try:
+        values = cells.mask(cells == "").astype("float64[pyarrow]")
+    except ValueError:
+        return None
+    return values.to_numpy(dtype=float, na_value=math.nan, copy=True)
 
 
 def check_unique(table: pd.DataFrame, name: str) -> None:
@@ -214,18 +231,16 @@ def write_csv(
     source: Any = rows
     if hasattr(source, "columns"):
         columns = list(columns or source.columns)
-        cells = zip(
-            *(source[name].astype(object).where(source[name].notna(), None) for name in columns),
-            strict=True,
-        )
-        records: Iterable[Iterable[Any]] = cells
+        by_column = (_guarded_column(source[name]) for name in columns)
+        records: Iterable[Iterable[Any]] = zip(*by_column, strict=True)
     else:
         if columns is None:
             source = list(source)
             columns = list(dict.fromkeys(chain.from_iterable(source)))
-        records = (map(row.get, columns) for row in source)
+        records = (map(_guarded, map(row.get, columns)) for row in source)
     writer = csv.writer(file, delimiter=separator)
-    writer.writerows(map(_guarded, record) for record in chain([columns], records))
+    writer.writerow(map(_guarded, columns))
+    writer.writerows(records)
 
 
 def _guarded(value: Any) -> Any:
@@ -234,6 +249,18 @@ def _guarded(value: Any) -> Any:
     if isinstance(value, float):
         return "" if math.isnan(value) else float(value)
     return value
+
+
+def _guarded_column(cells: pd.Series[Any]) -> list[Any]:
+    values: list[Any] = cells.to_numpy(dtype=object, na_value=None).tolist()
+    rows: Iterable[int] = () if cells.dtype.kind in "fiub" else range(len(values))
+    if cells.dtype == "string":
+        # Most cells plainly need no guard, and pandas finds those far faster than a loop.
+        harmless = cells.str.match(r"[0-9A-Za-z]|-[0-9]+\.?[0-9]+$", na=True)
+        rows = (~harmless).to_numpy(dtype=bool).nonzero()[0].tolist()
+    for row in rows:
+        values[row] = _guarded(values[row])
+    return values
 
 
 def _unguarded(cell: str) -> str:

@@ -6,6 +6,13 @@ from oracy.scoring.judges import Judge, Linear, Tree
 from oracy.scoring.model import Model
 
 _SHOWN = 20
+_TRANSFORMED = {
+    "none": "{}",
+    "inverse": "1 / {}",
+    "log": "log({})",
+    "log1p": "log(1 + {})",
+    "sqrt": "sqrt({})",
+}
 
 
 def describe(model: Model) -> str:
@@ -46,11 +53,10 @@ def _condition(name: str, low: float, high: float) -> str:
 
 def _judge(judge: Judge) -> list[str]:
     if isinstance(judge, Linear):
-        width = max(map(len, judge.features))
         lines = [f"Score = {judge.intercept:.4g}, plus these points for each deviation:"]
         for term in sorted(judge.terms, key=lambda term: -abs(term.weight)):
-            transform = "" if term.transform == "none" else f"  ({term.transform})"
-            lines.append(f"  {term.feature:{width}}  {judge.slope * term.weight:+.4f}{transform}")
+            name = _TRANSFORMED[term.transform].format(term.feature)
+            lines.append(f"  {judge.slope * term.weight:+.4f}  {name}")
         return lines
     if isinstance(judge, Tree):
         shares = ", ".join(f"{name} {share:.0%}" for name, share in judge.importances.items())

@@ -8,6 +8,7 @@ import pandas as pd
 
 from oracy.batch.outputs import protect
 from oracy.errors import UsageError
+from oracy.features.declaration import Trait
 from oracy.formats import tables
 from oracy.formats.manifest import COLUMNS
 from oracy.formats.tables import TableSource
@@ -26,6 +27,8 @@ from oracy.workbench.results import files_among
 
 # Enough for a slope and an intercept.
 ADVISED_RESPONSES = 30
+# In a scripted task these describe the text, and not the speaker.
+_OF_THE_TEXT = (Trait.VOCABULARY, Trait.GRAMMAR, Trait.CONTENT)
 
 
 def calibrate(
@@ -131,7 +134,11 @@ def _is_scripted(rated: RatedTable) -> bool:
 
 
 def _responses(rated: RatedTable, measured: pd.DataFrame, base: Linear, scripted: bool) -> Rated:
+    from oracy.features.catalogue import CATALOGUE
+
     names = reading.feature_names(measured, (), ())
+    if scripted:
+        names = [name for name in names if CATALOGUE[name].trait not in _OF_THE_TEXT]
     columns = {name: np.full(len(measured), np.nan) for name in base.features}
     for name in dict.fromkeys((*names, *base.features)):
         if tables.find_column(measured, name):

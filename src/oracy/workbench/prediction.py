@@ -88,6 +88,11 @@ def _responses(frame: pd.DataFrame, model: Model, prompt: str | None) -> Rated:
             warnings.warn(f"{message} model. --prompt names the column.", stacklevel=3)
         prompts = prompt_keys(tables.texts(frame, name)) if name else None
     if model.content and set(CONTENT_FEATURES) & set(model.features):
+        if not tables.find_column(frame, "words"):
+            raise UsageError(
+                f"{tables.source_of(frame)}: the model {model.name} has content vectors, which "
+                "need a column words. Use `oracy score`, or oracy.features(..., words=True)."
+            )
         words = tables.texts(frame, "words")
     return Rated(columns, nothing, np.arange(len(frame)), prompts, words=words)
 
