@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from oracy.analysis import Analysis
 from oracy.errors import UnreadableError, UsageError
-from oracy.formats.saved import Saved, is_saved, read_saved
+from oracy.formats.saved import Saved, describes, is_saved, read_saved
 from oracy.formats.task_numbers import match_tasks
 from oracy.scoring.results import ResponseScore, TestScore
 from oracy.task import Task
@@ -22,9 +22,6 @@ if TYPE_CHECKING:
 StrPath: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = StrPath | Analysis
 """A recording, a saved analysis (JSON or TextGrid), or an analysis in memory."""
-
-# Decoders pad a recording differently by a few frames.
-_SAME_DURATION_SECONDS = 0.25
 
 
 class Listens(Protocol):
@@ -170,10 +167,10 @@ class Engine:
                 "Put the recording beside it."
             )
         new = self._hear(Path(old.audio), id, text, transcript)
-        if abs(new.duration - old.duration) > _SAME_DURATION_SECONDS:
+        if not describes(old, new.duration, new.sound.power if new.sound else ()):
             raise UnreadableError(
-                f"{name}: it describes {old.duration:.1f} s of sound, but {old.audio} lasts "
-                f"{new.duration:.1f} s. Put its own recording beside it."
+                f"{name}: {old.audio} is not the recording that it was made from. "
+                "Put its own recording beside it."
             )
         return new
 

@@ -164,6 +164,14 @@ def test_voices_and_reports_of_an_earlier_run_do_not_stay(cli, samples, monkeypa
     assert reports("a.opus", "--no-reports") == {"mine.html": False}
 
 
+def test_a_saved_analysis_never_brings_another_voice_into_its_report(cli, samples):
+    record(Path("1.wav"))
+    cli("transcribe", "1.wav", "-o", "saved")
+    shutil.copy(samples / "anomalous" / "too-brief.opus", "1.wav")
+    assert cli("score", "saved", "-o", "out").exit_code == 0
+    assert b"data:audio" not in Path("out/reports/1.html").read_bytes()
+
+
 def test_a_full_disk_ends_in_one_message_and_leaves_the_old_files(cli, monkeypatch):
     record(Path("a.wav"))
     cli("score", "a.wav", "-o", "out")

@@ -4,15 +4,18 @@ from dataclasses import replace
 
 import fakes
 import pytest
-from builders import timeline, word
+from builders import heard, timeline, word
 from hypothesis import given
 from hypothesis import strategies as st
 from praatio import textgrid as praat
 
 import oracy
-from oracy.analysis import Disfluency, Outcome, Phone, Ratings, Span
+from oracy.analysis import Disfluency, Outcome, Phone, Ratings, Sound, Span
+from oracy.audio import RATE, read_audio
 from oracy.errors import UnreadableError
 from oracy.formats import analysis_json, ctm, textgrid
+from oracy.formats.saved import describes
+from oracy.speech.loudness import frame_power
 
 
 @pytest.fixture
@@ -111,8 +114,15 @@ def test_a_correction_is_not_aligned_to_some_other_recording(fake, saved):
     path = saved(analysis_json)
     edit(path, '"sink"', '"think"')
     edit(path, '"duration": 60.0', '"duration": 12.0')
-    with pytest.raises(UnreadableError, match=r"describes 12\.0 s"):
+    with pytest.raises(UnreadableError, match="not the recording that it was made from"):
         fake.analyze(path)
+
+
+def test_a_recording_is_known_by_its_sound_at_any_level(samples):
+    one, other = (read_audio(samples / f"fluent/fluent-{n}.opus")[: 10 * RATE] for n in (1, 2))
+    analysis = heard([], duration=10, sound=Sound(tuple(frame_power(one).tolist()), ()))
+    assert describes(analysis, 10, frame_power(one / 10).tolist())
+    assert not describes(analysis, 10, frame_power(other).tolist())
 
 
 def test_a_new_text_keeps_words_that_were_corrected(fake, tmp_path):

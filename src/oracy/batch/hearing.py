@@ -152,6 +152,7 @@ def as_failure(name: str, error: Exception) -> Failure:
         return Failure(message if name in message else f"{name}: {message}")
     if isinstance(error, OracyError):
         raise error
+    locations.check_space(error)
     if isinstance(error, MemoryError):
         return Failure(f"{name}: there was not enough memory for it. Try fewer --jobs.")
     log.debug("%s", name, exc_info=error)

@@ -1,5 +1,6 @@
 """Where an input lies: a path on this machine, or an fsspec URL."""
 
+import errno
 import hashlib
 import os
 import posixpath
@@ -140,6 +141,14 @@ def stamp(location: str) -> str | None:
         return None
 
 
+def check_space(error: Exception) -> None:
+    """A full temporary folder is the machine's fault, and must not be charged to a file."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        raise SetupError(
+            f"{tempfile.gettempdir()}: cannot be written ({error.strerror})."
+        ) from error
+
+
 def _remote_stamp(url: str) -> str | None:
     with _remote(url) as (system, path):
         info = {key.lower(): value for key, value in system.info(path).items()}
@@ -173,4 +182,5 @@ def _remote(url: str) -> Iterator[tuple[Any, str]]:
         raise UnreadableError(f"{url}: there is no such file. Check the address.") from error
     # Each kind of store raises its own errors.
     except Exception as error:
+        check_space(error)
         raise UnreadableError(f"{url}: the file cannot be fetched ({error}).") from error

@@ -10,6 +10,7 @@ from oracy.batch import rows
 from oracy.batch.inputs import Response
 from oracy.batch.rows import Row
 from oracy.errors import UnreadableError
+from oracy.formats.saved import describes
 from oracy.scoring.results import ResponseScore, Status
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def mark_response(
     row = row_of(response, result)
     if result.status == Status.UNREADABLE:
         return Marked(row, result=result)
-    sound = _playable(recording) if recording and audio else None
+    sound = _playable(response, analysis, recording) if recording and audio else None
     if response.test:
         return Marked(row, signature(analysis), result=result, audio=sound)
     page = None
@@ -79,10 +80,20 @@ def row_of(response: Response, result: ResponseScore) -> Row:
     return rows.response_row(result, audio=audio, test=response.test, task=response.task_name)
 
 
-def _playable(recording: Path) -> tuple[bytes, str] | None:
+def _playable(response: Response, analysis: Analysis, recording: Path) -> tuple[bytes, str] | None:
     from oracy.audio import playable
 
     # A saved analysis is scored as well without its recording.
     with suppress(UnreadableError):
-        return playable(recording)
+        if response.is_recording or _is_of(analysis, recording):
+            return playable(recording)
     return None
+
+
+def _is_of(analysis: Analysis, recording: Path) -> bool:
+    """Someone else's voice must not get into a report by having the same file name."""
+    from oracy.audio import RATE, read_audio
+    from oracy.speech.loudness import frame_power
+
+    samples = read_audio(recording)
+    return describes(analysis, len(samples) / RATE, frame_power(samples).tolist())

@@ -2,9 +2,10 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 from oracy.analysis import Analysis
 from oracy.errors import UnreadableError
@@ -13,6 +14,11 @@ JSON, TEXTGRID = ".json", ".textgrid"
 # Praat keeps nothing but tiers, so a tier says which recording and text the words belong to.
 SOURCE_TIER = "oracy"
 MAX_BYTES = 50 * 2**20
+# Decoders pad a recording differently by a few frames.
+_SAME_DURATION_SECONDS = 0.25
+# A copy in another codec differs by well under 1 dB a frame, and other speech by 7 or more.
+_SAME_POWER_DB = 4.0
+_SPEECH_RANGE_DB = 40.0
 
 
 @dataclass(frozen=True)
@@ -72,3 +78,22 @@ def locate(path: Path, audio: str | None, route: str | None) -> str | None:
         if os.path.isfile(path.parent / known):  # noqa: PTH113 (Path.is_file raises on bad names)
             return str((path.parent / known).resolve())
     return audio
+
+
+def describes(analysis: Analysis, duration: float, power: Sequence[float]) -> bool:
+    """Whether a recording is the one that was analysed, perhaps in another format.
+
+    Its name does not tell: every folder of a class has a `1.wav`, and all last 45 s.
+    """
+    if abs(analysis.duration - duration) > _SAME_DURATION_SECONDS:
+        return False
+    if not analysis.sound or not analysis.sound.power or not len(power):
+        return True
+    pairs = zip(_below_peak(analysis.sound.power), _below_peak(power), strict=False)
+    loud = [abs(a - b) for a, b in pairs if min(a, b) < _SPEECH_RANGE_DB]
+    return not loud or fmean(loud) < _SAME_POWER_DB
+
+
+def _below_peak(power: Sequence[float]) -> list[float]:
+    peak = max(power)
+    return [min(peak - each, _SPEECH_RANGE_DB) for each in power]
