@@ -29,11 +29,13 @@ def main() -> None:
             if len(words) < FEWEST_WORDS:
                 continue
             listed = word_list(len(words), rng, ("A2", "B1", "B2", "C1", "C2"))
-            strung = rng.sample(words, len(words)) if rng.random() < 0.8 else listed
-            for each, connected, worst in ((words, True, 0.4), (strung, False, 0.2)):
+            if rng.random() < 0.4:
+                listed[1::2] = rng.choices(("and", "and", "the", "is", "of"), k=len(listed) // 2)
+            strung = rng.sample(words, len(words)) if rng.random() < 0.7 else listed
+            for each, connected, worst in ((words, True, 0.4), (strung, False, 0.1)):
                 rows.append(order_cues(Text(misheard(each, rng.uniform(0, worst), pool, rng))))
                 truth.append(connected)
-    model = fit_logistic(*vectorize(rows, fewest=1), truth, strength=0.3)
+    model = fit_logistic(*vectorize(rows, fewest=1), truth, strength=1)
     save("connectedness", interviews.CREDIT, **vars(model))
     print(f"{len(rows)} runs of words: {model}")
 

@@ -3,7 +3,7 @@
 `fit_relevance` measures `off-topic`, since that needs held-out folds.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
@@ -14,6 +14,7 @@ from oracy.features.content import development
 from oracy.features.grammar import language_use
 from oracy.features.sample import Sample
 from oracy.language.alerts import find_alerts
+from oracy.language.content_vectors import ContentVectors
 from oracy.language.disfluency import mark_disfluencies
 from oracy.scoring.advisories import advise
 from oracy.scoring.duplicates import FEWEST_WORDS, find_duplicates, signature
@@ -73,6 +74,27 @@ def duplicates(answers: Sequence[list[str]], pool: Sequence[str], rng: Random) -
         )
 
 
+def content_vectors(tasks: Sequence[tuple[int, interviews.Part]]) -> None:
+    """Fitted on 100 learners' answers to one task, and applied to the rest and to another task's."""
+    by_task = defaultdict(list)
+    for level, part in tasks:
+        words = [word.text for word in interviews.meant(part.words)][:LONGEST]
+        if part.kind != "role-play" and level < interviews.NATIVE and len(words) >= FEWEST_WORDS:
+            by_task[part.kind, part.topic].append((words, level))
+    large = [answers for answers in by_task.values() if len(answers) >= 150]
+    rows, unlike, strangers = [], [], []
+    for i, answers in enumerate(large):
+        vectors = ContentVectors.fit(*zip(*answers[:100], strict=True))
+        rows += [(*vectors.measure(words).values(), level) for words, level in answers[100:]]
+        unlike += [vectors.is_unlike(words) for words, _ in answers[100:]]
+        strangers += [vectors.is_unlike(words) for words, _ in large[i - 1]]
+    nearest, top, _ = np.corrcoef(np.array(rows).T)[-1]
+    print(
+        f"content vectors, {len(large)} tasks, n {len(rows)}: r {nearest:.2f} and {top:.2f}; "
+        f"unlike-others on {np.mean(unlike):.1%}, and on {np.mean(strangers):.1%} of another task's"
+    )
+
+
 def main() -> None:
     data, rng = fitting.data_folder(__doc__), Random(0)
     seen = {each.id for each in interviews.groundwork(data)}
@@ -95,6 +117,7 @@ def main() -> None:
     answers = [words for words in answers if len(words) >= FEWEST_WORDS]
     gamed([words[:100] for words in rng.sample(answers, GAMED)], pool, rng)
     duplicates(answers, pool, rng)
+    content_vectors(tasks)
 
     spoken = [[word.text for word in interviews.meant(each.words)] for each in everyone]
     alerts = [words for each in spoken for _, words in find_alerts(each)]

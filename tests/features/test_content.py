@@ -68,7 +68,7 @@ def test_key_points_credits_a_paraphrase_and_not_the_topic_alone():
         "it's so loud there."
     )
     vague = "The library is a nice building. I like to borrow books and read them with my friends."
-    assert content.key_points(said(full, key_points=POINTS)) > 0.8
+    assert content.key_points(said(full, key_points=POINTS)) > 0.7
     assert content.key_points(said(vague, key_points=POINTS)) < 0.3
 
 

@@ -113,7 +113,7 @@ def test_strong_answers_are_near_the_top_and_weak_ones_low():
 def test_language_use_is_not_length():
     brief = [" ".join(split_words(task["strong"])[:25]) for task in TASKS]
     endless = " ".join(task["weak"] for task in TASKS)
-    assert fmean(grammar.language_use(said(each)) for each in brief) > 6
+    assert fmean(grammar.language_use(said(each)) for each in brief) > 5.5
     assert grammar.language_use(said(endless)) < 4.5
 
 

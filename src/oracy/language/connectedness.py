@@ -23,15 +23,16 @@ def order_cues(text: Text) -> dict[str, float]:
     # The same words with other neighbours: what this vocabulary scores when order means nothing.
     reordered = (words[::-1], words[::2] + words[1::2], words[::3] + words[1::3] + words[2::3])
     chance = fmean(fmean(trigram.log_probabilities(each)) for each in reordered)
-    content = [is_content(word) for word in words]
+    content = fmean(is_content(word) for word in words)
+    rare = fmean(trigram.zipf(word) < 4 for word in words)
     cues = {
         "above chance": fmean(text.log_probabilities) - chance,
         "gain": fmean(text.gains),
         "clashes": fmean(gain < -1 for gain in text.gains),
-        "phrases": fmean(gain > 2 for gain in text.gains),
-        "content": fmean(content),
-        "bare list": max(0.0, fmean(content) - 0.7),
-        "rare": fmean(trigram.is_known(word) and trigram.zipf(word) < 4 for word in words),
+        "content": content,
+        "little else": 5 * max(0.0, content - 0.7),
+        "rare": rare,
+        "mostly rare": 5 * max(0.0, rare - 0.25),
         "length": 1.0,
     }
     # Evidence grows with the number of words, so a few words prove nothing.

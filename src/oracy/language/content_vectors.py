@@ -18,7 +18,7 @@ _FEWEST_FOR_UNLIKE = 20
 
 
 class Level(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     score: float
     vector: dict[str, float]
@@ -27,7 +27,7 @@ class Level(BaseModel):
 class ContentVectors(BaseModel):
     """A tf-idf vector for each score level of one prompt."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     idf: dict[str, float]
     unseen_idf: float

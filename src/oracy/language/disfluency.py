@@ -20,7 +20,7 @@ from oracy.language.word_classes import (
 LONGEST_REPETITION = 8
 LONGEST_REPAIR = 5
 # Taking away a word that was meant costs more than leaving one that was not.
-_SURE = 0.6
+_SURE = 0.65
 # English doubles these on purpose.
 _DOUBLED = word_set("very really had bye no far")
 _CLASSES = {
@@ -40,9 +40,8 @@ def mark_disfluencies(words: Sequence[Word]) -> tuple[Word, ...]:
     """The same words, with each abandoned stretch marked. Marks that are already set stay."""
     marked = mark_repetitions(words)
     model = Linear.load("repairs")
-    candidates = [(model.probability(cues), span) for span, cues in repair_candidates(marked)]
-    for probability, span in sorted(candidates, reverse=True):
-        if probability >= _SURE and not any(marked[i].disfluency for i in span):
+    for span, cues in list(repair_candidates(marked)):
+        if model.probability(cues) >= _SURE:
             _mark(marked, span, Disfluency.REPAIR)
     # Taking out a repair can bring two copies together.
     return tuple(mark_repetitions(marked))
@@ -76,6 +75,8 @@ def repair_candidates(words: Sequence[Word]) -> Iterator[tuple[list[int], dict[s
     for onset in range(1, len(live)):
         for start in range(max(0, onset - LONGEST_REPAIR), onset):
             old, new = texts[start:onset], texts[onset : onset + onset - start + 2]
+            if old == new[: len(old)]:
+                continue  # An exact copy that is still here is doubled on purpose.
             if old[0] in new[:3] or new[0] in old or _likeness(old[0], new[0]) != "unlike":
                 cues = _repair_cues(texts, start, onset)
                 cues["filler"] = hesitated[onset]

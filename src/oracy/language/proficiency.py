@@ -45,7 +45,7 @@ def curve(evidence: ArrayLike) -> NDArray[np.float64]:
 
 
 def measures(text: Text) -> dict[str, float]:
-    """Rates and means, none of which counts the words."""
+    """Rates, means and ranges. None counts the words, so saying more of the same earns nothing."""
     size = len(text) + _USUAL_WORDS
     types = list(dict.fromkeys(text.content))
     levels = lexis.levels_of(types)
@@ -54,7 +54,7 @@ def measures(text: Text) -> dict[str, float]:
     grammatical = {word for word in text.words if not is_content(word) and word[0].isalpha()}
     return {
         "<variety>": _steady([variety] * len(text), 0.85, _USUAL_WORDS),
-        "<function words>": len(grammatical) / math.sqrt(size),
+        "<function words>": math.log(1 + len(grammatical)),
         "<constructions>": len(find_constructions(text)) / math.sqrt(size),
         "<subordination>": subordinate / size,
         "<word order>": _steady(text.gains, 1.0, _USUAL_WORDS),

@@ -116,7 +116,7 @@ def advise(
     allowed = sample.task.speaking_seconds
 
     raised = {
-        "repetitive": len(spoken) >= FEWEST_TO_JUDGE and repeated >= 0.5,
+        "repetitive": len(spoken) >= FEWEST_TO_JUDGE and repeated >= 0.45,
         "restates-prompt": copied >= 0.6,
         "disconnected": len(text) >= 20 and connectedness(text) < 0.02,
         "off-topic": enough and relevance < 0.5,
@@ -129,7 +129,7 @@ def advise(
         "alert": bool(find_alerts(spoken) or find_alerts(text.words)),
     }
     extreme = {
-        "repetitive": repeated >= 0.7,
+        "repetitive": repeated >= 0.6,
         "restates-prompt": copied >= 0.8 and not _adds_an_idea(sample),
         "off-topic": relevance < SURELY_OFF_TOPIC and len(text) >= SURE_FROM_WORDS,
     }
