@@ -43,7 +43,13 @@ def test_more_responses_change_the_weights_only_where_that_helps():
     table = features(160)
     assert calibrate(table, model=base(fluency=2, language_use=1)).model.method == "rescaled"
     assert calibrate(table, model=base(fluency=1, language_use=3)).model.method == "reweighted"
-    assert calibrate(features(320), model=base(fluency=1)).model.method == "catalogue"
+
+
+def test_the_report_is_of_the_chosen_method_though_a_fold_is_smaller():
+    training = calibrate(features(300), model=base(fluency=1))
+    assert training.model.method == "catalogue"
+    # The one feature of the base reaches about 0.75.
+    assert training.metrics["pearson"] > 0.82
 
 
 def test_an_off_topic_answer_still_costs_though_training_held_none():

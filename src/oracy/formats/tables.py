@@ -182,7 +182,7 @@ def _plain_numbers(table: pd.DataFrame, cells: pd.Series[Any]) -> NDArray[np.flo
         values = cells.mask(cells == "").astype("float64[pyarrow]")
     except ValueError:
         return None
-    return values.to_numpy(dtype=float, na_value=math.nan, copy=True)
+    return values.to_numpy(dtype=float, na_value=math.nan).astype("float64")
 
 
 def check_unique(table: pd.DataFrame, name: str) -> None:
@@ -251,7 +251,7 @@ def _guarded(value: Any) -> Any:
     return value
 
 
-def _guarded_column(cells: pd.Series[Any]) -> list[Any]:
+def _guarded_column(cells: Any) -> list[Any]:
     values: list[Any] = cells.to_numpy(dtype=object, na_value=None).tolist()
     rows: Iterable[int] = () if cells.dtype.kind in "fiub" else range(len(values))
     if cells.dtype == "string":

@@ -154,7 +154,7 @@ def _responses(rated: RatedTable, measured: pd.DataFrame, base: Linear, scripted
 
 def _fit(calibration: Calibration, rated: RatedTable, data: Rated) -> Training:
     try:
-        model = calibration.fit(data)
+        model = calibration.fit(data, data)
     except NoModelError as error:
         raise UsageError(f"{rated.source}: {error}") from None
     notes = [
@@ -163,7 +163,7 @@ def _fit(calibration: Calibration, rated: RatedTable, data: Rated) -> Training:
         *fitted.shortcomings(rated, data, ADVISED_RESPONSES),
     ]
     validated = data.take(fitted.rows_to_validate(rated, data))
-    held_out = cross_validate(validated, lambda responses: {"": calibration.fit(responses)})[""]
+    held_out = cross_validate(validated, lambda fold: {"": calibration.fit(fold, data)})[""]
     model = fitted.with_intervals(model, validated, held_out)
     model = model.model_copy(update={"notes": tuple(notes)})
     return Training(model, notes, held_out, validated, rated)

@@ -109,7 +109,7 @@ def assess_rated(
     if total_cuts and "totals" not in evaluation.metrics:
         notes.append("The cuts for totals were not used: no column puts responses into tests.")
     metrics = evaluation.metrics | {
-        "source": Path(rated.source).name,
+        "source": Path(rated.table.attrs.get("source", "a data frame")).name,
         "human": list(rated.roles.human),
         "scale": rated.given_scale,
         "rows": len(rated.table),

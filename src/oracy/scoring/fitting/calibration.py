@@ -37,12 +37,15 @@ class Calibration:
     """What the new model is called, and its scale."""
     directions: Mapping[str, int]
 
-    def fit(self, data: Rated) -> Model:
-        """The simplest model that no freer one clearly beats on held-out speakers."""
-        size = (len(data), len(set(data.people)))
+    def fit(self, data: Rated, whole: Rated) -> Model:
+        """The simplest model that no freer one clearly beats on held-out speakers.
+
+        `data` may be a fold of `whole`, and then tries the methods that all of it allows.
+        """
+        size = (len(whole), len(set(whole.people)))
         methods = ["rescaled"]
         methods += [name for name, least in NEEDS.items() if np.all(np.array(size) >= least)]
-        by_prompt = len(rows_by(data.prompts, FEWEST_FOR_MODEL)) > 1
+        by_prompt = len(rows_by(whole.prompts, FEWEST_FOR_MODEL)) > 1
         vectors, data = fit_content(data)
 
         def candidates(responses: Rated) -> dict[str, Model]:
