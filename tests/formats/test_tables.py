@@ -188,10 +188,12 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_writing_csv_needs_no_pandas(tmp_path):
+def test_writing_and_reading_columns_need_no_pandas(tmp_path):
     code = (
-        "import sys, pathlib; from oracy.formats.tables import write_table; "
-        "write_table([{'a': 1}], pathlib.Path('a.csv')); assert 'pandas' not in sys.modules"
+        "import sys, pathlib; from oracy.formats.tables import read_columns, write_table; "
+        "write_table([{'a': 1}], pathlib.Path('a.csv')); "
+        "assert read_columns('a.csv', ['A']) == ([2], {'A': ['1']}); "
+        "assert 'pandas' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
 

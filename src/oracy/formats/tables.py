@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -45,7 +45,25 @@ def read_table(
     """
     import pandas as pd
 
-    path, expect = Path(path), list(expect)
+    row_numbers, columns, decimal_comma = _read(Path(path), list(expect), hints)
+    table = pd.DataFrame(
+        {name: pd.array(cells, dtype="string[pyarrow]") for name, cells in columns.items()},
+        index=pd.Index(row_numbers, name="row"),
+    )
+    table.attrs = {"source": str(path), "decimal_comma": decimal_comma}
+    return table
+
+
+def read_columns(
+    path: str | Path, expect: Iterable[str] = ()
+) -> tuple[list[int], dict[str, list[str]]]:
+    """`read_table`'s row numbers and columns, without the time that pandas takes to load."""
+    return _read(Path(path), list(expect), ())[:2]
+
+
+def _read(
+    path: Path, expect: list[str], hints: Iterable[str]
+) -> tuple[list[int], dict[str, list[str]], bool]:
     rows, start = grids.read_grid(path, [*expect, *hints])
     header = [cell.strip() for cell in rows[start]]
     body = _body(path, rows, start)
@@ -56,20 +74,17 @@ def read_table(
             "rows above. Delete it or, if it is a response, move it up."
         )
 
-    columns = {}
+    columns: dict[str, list[str]] = {}
     cells_by_column = zip(*body.values(), strict=True)
     for position, (name, cells) in enumerate(zip(header, cells_by_column, strict=True), 1):
-        values = pd.Series(cells, dtype="string[pyarrow]").str.strip()
-        if (guarded := values.str.startswith("'")).any():
-            values[guarded] = values[guarded].map(_unguarded)
+        values = list(map(_unguarded if "'" in "".join(cells) else str.strip, cells))
         if name in columns:
             raise UsageError(f'{path}, row {start + 1}: two columns are called "{name}".')
-        if name or (values != "").any():
-            columns[_unguarded(name) or f"column {position}"] = values.array
-    table = pd.DataFrame(columns, index=pd.Index(list(body), name="row"))
-    table.attrs = {"source": str(path), "decimal_comma": decimal_comma}
-    spellings = {find_column(table, name): name for name in expect}
-    return table.rename(columns={found: name for found, name in spellings.items() if found})
+        if name or any(values):
+            columns[_unguarded(name) or f"column {position}"] = values
+    spellings = {_header_for(name, columns, path): name for name in expect}
+    renamed = {spellings.get(name, name): values for name, values in columns.items()}
+    return list(body), renamed, decimal_comma
 
 
 def _body(path: Path, rows: grids.Grid, start: int) -> dict[int, list[str]]:
@@ -116,13 +131,16 @@ def source_of(table: pd.DataFrame) -> str:
 
 def find_column(table: pd.DataFrame, name: str) -> str | None:
     """The header that means `name`, whatever its case and spacing."""
-    if name in table.columns:
+    return _header_for(name, table.columns, source_of(table))
+
+
+def _header_for(name: str, headers: Collection[str], source: object) -> str | None:
+    if name in headers:
         return name
-    found = [each for each in table.columns if header_key(str(each)) == header_key(name)]
+    found = [each for each in headers if header_key(str(each)) == header_key(name)]
     if len(found) > 1:
         raise UsageError(
-            f'{source_of(table)}: both "{found[0]}" and "{found[1]}" could be the column {name}. '
-            "Rename one."
+            f'{source}: both "{found[0]}" and "{found[1]}" could be the column {name}. Rename one.'
         )
     return found[0] if found else None
 
