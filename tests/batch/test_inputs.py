@@ -127,7 +127,7 @@ def test_a_manifests_ids_stay_text_and_the_rest_are_made_unique():
     ("lines", "message"),
     [
         (("file,score", "a.wav,1"), "needs a column audio.*It has: file, score"),
-        (("id,audio", "a,a.wav", "a,b.wav"), 'row 3: "a" in column id is also in row 2'),
+        (("id,audio", "a,a.wav", "a,b.wav"), 'row 3: the id "a" is also that of m.csv, row 2'),
         (("audio,test,task", "a.wav,t,1", "b.wav,t,1"), "row 3: task 1 .* also m.csv, row 2"),
         (("audio,test", "a.wav,Ana", "b.wav,ana"), 'row 3: is the test "ana" the same as "Ana"'),
     ],

@@ -100,8 +100,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(batch, heard, tmp_pa
 
     manifest, expected = batch
     out = tmp_path / "out"
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
-    with LocalCluster(n_workers=0, **settings) as cluster:
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+    with LocalCluster(n_workers=0, scheduler_kwargs={"dashboard": False}, **settings) as cluster:
         worker = (
             *("-m", "distributed.cli.dask_worker", cluster.scheduler_address),
             *("--nthreads", 1, "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"),

@@ -2,6 +2,7 @@
 
 import logging
 import time
+import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -23,6 +24,8 @@ class Cluster:
             import distributed
         except ImportError as error:
             raise SetupError("--scheduler needs an extra: pip install 'oracy[cluster]'") from error
+        # It logs a lost connection with tracebacks, and we say it in one message.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
         self._address = address
         self._lost = distributed.KilledWorker
         connect: Any = distributed.Client
@@ -60,7 +63,8 @@ class Cluster:
             self._held.discard(task)
 
         try:
-            task = self._client.submit(job, pure=False)
+            # Dask's own key would put the file's name in its logs and on its dashboard.
+            task = self._client.submit(job, key=f"oracy-{uuid.uuid4().hex}")
         # Dask raises no one class for a lost connection.
         except Exception as error:
             raise self._gone(error) from error
@@ -73,7 +77,8 @@ class Cluster:
             self._client.close()
 
     def _gone(self, error: BaseException) -> SetupError:
+        cause = f"{type(error).__name__}: {error}".splitlines()[0]
         return SetupError(
-            f"{self._address}: the cluster failed ({type(error).__name__}: {error}). Check that it "
+            f"{self._address}: the cluster failed ({cause}). Check that it "
             "is running and has this version of oracy, then run the same command to go on."
         )

@@ -21,19 +21,16 @@ def is_manifest(name: str) -> bool:
 
 def read_manifest(path: Path) -> dict[int, dict[str, str]]:
     """Each row's cells as text, by the row number that a spreadsheet shows."""
-    table = tables.read_table(path, expect=(*COLUMNS, *_RATINGS))
-    columns = list(table.columns)
+    numbers, columns = tables.read_columns(path, expect=(*COLUMNS, *_RATINGS))
     if "audio" not in columns and "transcript" not in columns:
         raise UsageError(
             f"{path}: a manifest needs a column audio that names each recording, or a column "
-            f"transcript. It has: {', '.join(columns[:30])}."
+            f"transcript. It has: {', '.join(list(columns)[:30])}."
         )
-    if "id" in columns:
-        tables.check_unique(table, "id")
-    rows = zip(*(table[name].tolist() for name in columns), strict=True)
+    rows = zip(*columns.values(), strict=True)
     return {
         number: _tidied(dict(zip(columns, cells, strict=True)))
-        for number, cells in zip(table.index, rows, strict=True)
+        for number, cells in zip(numbers, rows, strict=True)
     }
 
 
