@@ -20,9 +20,11 @@ from pathlib import Path
 import httpx
 
 from oracy.cores import allowed_cores
+from oracy.web.store import Store
 from scripts.serving.local import Server, local_server
 
-POLL_SECONDS = 0.7
+# As in connection.js: during a task, and while waiting for the report.
+POLL_BUSY, POLL_WAITING = 3.0, 1.0
 GIVE_UP_SECONDS = 300
 TASK = '[[tasks]]\nprompt = "Talk about anything that you like."\nspeaking_seconds = 45\n'
 
@@ -40,12 +42,12 @@ def take(server: Server, name: str, answers: list[Path], start: float, pace: flo
         for number, path in enumerate(answers, 1):
             due = start + (number - 1) * pace
             if number > 1:
-                _poll(client, link, _all_scored, due)
+                _poll(client, link, POLL_BUSY, due)
             time.sleep(max(0, due - time.monotonic()))
             address = f"{link}/tasks/{number}/answers/{uuid.uuid4()}"
             client.put(address, content=path.read_bytes()).raise_for_status()
             taken.acknowledged.append(time.monotonic() - due)
-        _poll(client, link, _all_scored, due + GIVE_UP_SECONDS)
+        _poll(client, link, POLL_WAITING, due + GIVE_UP_SECONDS)
         report = client.post(f"{link}/finish").raise_for_status().json()["report"]
         if not report or "How this was scored" not in client.get(report).text:
             raise RuntimeError(f"{name} got no report.")
@@ -53,21 +55,16 @@ def take(server: Server, name: str, answers: list[Path], start: float, pace: flo
     return taken
 
 
-def _all_scored(test: dict) -> bool:
-    return all(task["state"] != "waiting" for task in test["tasks"])
-
-
-def _poll(client: httpx.Client, link: str, done, deadline: float) -> None:
-    while time.monotonic() + POLL_SECONDS < deadline:
-        time.sleep(POLL_SECONDS)
-        if done(client.get(f"{link}/state").raise_for_status().json()):
+def _poll(client: httpx.Client, link: str, every: float, deadline: float) -> None:
+    while time.monotonic() + every < deadline:
+        time.sleep(every)
+        test = client.get(f"{link}/state").raise_for_status().json()
+        if all(task["state"] != "waiting" for task in test["tasks"]):
             return
 
 
 def lost(server: Server, sent: dict[str, list[Path]]) -> int:
     """Answers that are not in the data folder, byte for byte and with a result."""
-    from oracy.web.store import Store
-
     store, kept = Store(server.data), 0
     for sitting in store.sittings():
         for answer in store.answers(sitting.id):

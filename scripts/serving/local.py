@@ -24,7 +24,11 @@ class Server:
     def client(self, *, secret: bool = False) -> httpx.Client:
         bearer = f"Bearer {(self.data / 'secret').read_text().strip()}"
         headers = {"Authorization": bearer} if secret else {}
-        return httpx.Client(base_url=self.address, headers=headers, timeout=300, trust_env=False)
+        # Unlike a browser, httpx does not retry on a connection that the server has just closed.
+        limits = httpx.Limits(keepalive_expiry=2)
+        return httpx.Client(
+            base_url=self.address, headers=headers, timeout=300, limits=limits, trust_env=False
+        )
 
     def peak_memory(self) -> str:
         status = Path(f"/proc/{self.pid}/status")

@@ -157,7 +157,7 @@ def test_a_reload_and_a_dropped_connection_lose_no_answer(page, form, tmp_path):
         page.unroute("**/answers/*")
 
         expect(page.get_by_text("The recording was cut short")).to_be_visible()
-        press(page, "Go on without recording again")
+        press(page, "Go on")
         press(page, "Finish and see my report")
         page.wait_for_url("**/report")
         assert stored(data, "task, interrupted, status") == [(1, 1, "scored"), (2, 0, "scored")]

@@ -1,6 +1,7 @@
 // Keeps the page and the server in step: sends the outbox, and asks for scores that are due.
 
-const POLL_MS = 700;
+// Asking costs the server time that it needs for scoring, so ask often only while someone waits.
+const POLL_MS = { waiting: 1000, busy: 3000 };
 const LONGEST_RETRY_MS = 8000;
 const FINAL_STATUSES = [404, 409, 413, 422];
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -15,6 +16,8 @@ export class Connection extends EventTarget {
   #base;
   #outbox;
   #last = Promise.resolve();
+  #heardAt = 0;
+  #pace = "busy";
 
   constructor(base, outbox) {
     super();
@@ -47,6 +50,7 @@ export class Connection extends EventTarget {
         this.trouble = "";
         if (final) throw new Error(content.message);
         this.test = content;
+        this.#heardAt = performance.now();
         this.#changed();
         return;
       }
@@ -61,9 +65,11 @@ export class Connection extends EventTarget {
   }
 
   async until(condition) {
+    this.#pace = "waiting";
     while (!condition()) {
       await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
     }
+    this.#pace = "busy";
   }
 
   /** Runs for as long as the page is open. */
@@ -71,10 +77,10 @@ export class Connection extends EventTarget {
     for (;;) {
       const [answer] = this.#outbox.answers;
       const { tasks, finished, report } = this.test;
+      const due = tasks.some((task) => task.state === "waiting") || (finished && !report);
       if (answer) {
         await this.#send(answer);
-      } else if (tasks.some((task) => task.state === "waiting") || (finished && !report)) {
-        await sleep(POLL_MS);
+      } else if (due && performance.now() - this.#heardAt >= POLL_MS[this.#pace]) {
         await this.request("GET", "/state");
       } else {
         await sleep(100);

@@ -72,7 +72,7 @@ async function offerAgain(task) {
   const choice = await choose({
     again: "Record it again",
     check: "Check the microphone first",
-    keep: "Go on without recording again",
+    keep: "Go on",
   });
   if (choice === "check") microphone.close();
   if (choice !== "keep") return take(task);
