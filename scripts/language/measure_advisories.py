@@ -75,7 +75,7 @@ def duplicates(answers: Sequence[list[str]], pool: Sequence[str], rng: Random) -
 
 
 def content_vectors(tasks: Sequence[tuple[int, interviews.Part]]) -> None:
-    """Fitted on 100 learners' answers to one task, and applied to the rest and to another task's."""
+    """Fitted on 100 learners' answers to one task, and applied to the rest and to others."""
     by_task = defaultdict(list)
     for level, part in tasks:
         words = [word.text for word in interviews.meant(part.words)][:LONGEST]

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from oracy.features import content as content_features
 from oracy.features.declaration import Feature
 from oracy.features.message import message
 from oracy.features.sample import Sample
+from oracy.language import overlap
 from oracy.language.alerts import find_alerts
 from oracy.language.connectedness import connectedness
 from oracy.language.content_vectors import ContentVectors
@@ -129,7 +131,8 @@ def advise(
         "alert": bool(find_alerts(spoken) or find_alerts(text.words)),
     }
     extreme = {
-        "repetitive": repeated >= 0.6,
+        # A beginner reuses a short frame, such as `there is a`, but not whole sentences.
+        "repetitive": repeated >= 0.6 and fmean(overlap.repeated(spoken, size=6)) >= 0.4,
         "restates-prompt": copied >= 0.8 and not _adds_an_idea(sample),
         "off-topic": relevance < SURELY_OFF_TOPIC and len(text) >= SURE_FROM_WORDS,
     }
