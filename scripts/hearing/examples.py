@@ -15,7 +15,7 @@ from oracy.speech.units import Units, make_units
 from scripts.hearing.corpora import Row, rated_words, rows
 from scripts.hearing.heads import frames_of, learner_head, native_head
 from scripts.hearing.stages import load, stage
-from scripts.hearing.takes import BOOKS, LEARNERS, book_rows, take_path
+from scripts.hearing.takes import BOOKS, LEARNERS, book_rows, learner_rows, take_path
 
 _WRONG_PHONE, _WRONG_WORD = 0.2, 4.0
 
@@ -40,9 +40,11 @@ def fold_examples(data, work, fold):
         heads = native_head(data, work), learner_head(data, work, fold)
         examples, matches = [], []
         rng = np.random.default_rng(0)
-        sentences = rows(data, "read-aloud")
         jobs = [
-            (c, row) for c in LEARNERS for row in sentences if row.fold != fold or c == "learner"
+            (c, row)
+            for c in LEARNERS
+            for row in learner_rows(data, c)
+            if row.fold != fold or c == "learner"
         ]
         for number, condition in enumerate(BOOKS):
             passages = book_rows(data, condition)[number % 3 :: 2 if number % 2 else 3]
@@ -56,7 +58,7 @@ def fold_examples(data, work, fold):
                 text = " ".join(piece.text for piece, _ in take.timed if piece.kind == "word")
             read = place_text(track.learner, text, heard, heard)
             examples += _examples(data, row, condition, take, track, read, heard)
-            if condition in ("learner", "learner-degraded") or rng.random() < 0.15:
+            if rng.random() < (0.6 if condition in LEARNERS else 0.2):
                 matches.append((row, match_evidence(track.learner, read), True))
                 other, is_match = _other_text(text, rows(data, _corpus(condition)), rng)
                 placed = place_text(track.learner, other, heard, heard)

@@ -13,7 +13,7 @@ from oracy.speech.phones import CLASS_OF, CLASSES, SILENCE, STEPS, make_track, p
 from scripts.hearing import learning
 from scripts.hearing.corpora import FOLDS, rated_words, rows
 from scripts.hearing.stages import in_parallel, load, stage
-from scripts.hearing.takes import BOOKS, LEARNERS, book_rows, noise_names, take_path
+from scripts.hearing.takes import BOOKS, LEARNERS, book_rows, learner_rows, noise_names, take_path
 
 ALL = FOLDS
 """The number of the fit that holds no fold out: the one that ships."""
@@ -41,14 +41,14 @@ def learner_head(data, work, fold):
         labels = learner_labels(data, work)
         examples = [
             (take_path(work, condition, row.id), labels[row.id])
-            for row in rows(data, "read-aloud")
-            if row.fold != fold
             for condition in LEARNERS
+            for row in learner_rows(data, condition)
+            if row.fold != fold
         ]
         # Natives and fillers stay in the mix, so that they are not forgotten.
         native = _native_examples(data, work)
         examples += [e for n, e in enumerate(native) if n % 3 == 0 or "hesitant" in e[0].parts]
-        batches = _Batches(examples, 0.6, fold)
+        batches = _Batches(examples, 0.9, fold)
         return learning.train(native_head(data, work), batches, _loss, rate=8e-4, decay=0.1)
 
     return stage(work / f"learner-head-{fold}.pickle", fit)

@@ -23,16 +23,19 @@ _BATCH = 32
 @dataclass(frozen=True)
 class Recipe:
     conditions: tuple = LEARNERS + BOOKS
-    members: int = 3
-    epochs: float = 4
+    stateless: tuple = (0.3, 0.3, 1.0)
+    """For each network, the share of examples that it sees without the encoder's states.
+
+    The states also tell who is speaking, so the alignment alone carries best to new voices.
+    """
+    epochs: float = 7
     width: int = 96
     narrow: int = 48
-    dropout: float = 0.1
-    state_dropout: float = 0.4
-    stateless: float = 0.2
-    """The share of examples seen without encoder states, so that the alignment must serve."""
-    native_weight: float = 0.4
-    decay: float = 0.3
+    dropout: float = 0.2
+    state_dropout: float = 0.65
+    native_weight: float = 0.3
+    heard_weight: float = 0.3
+    decay: float = 0.7
     rate: float = 2e-3
 
 
@@ -55,16 +58,17 @@ def fit_rater(examples, fold, recipe):
         for example, whole in zip(examples, _whole_ratings(examples), strict=True)
     ]
     parameters = {name: value.half().float().numpy() for name, value in shared.items()}
-    for member in range(recipe.members):
+    for member, stateless in enumerate(recipe.stateless):
         torch.manual_seed(member)
         shapes = _shapes(len(evidence["evidence.mean"]), len(mean), recipe)
         fitted = learning.train(
             learning.new_layers(shapes, member) | evidence,
             _batches(prepared, recipe, np.random.default_rng(member)),
-            _Loss(recipe, len(mean)),
+            _Loss(recipe, stateless, len(mean)),
             rate=recipe.rate,
             decay=recipe.decay,
         )
+        fitted["states.weight"] *= stateless < 1
         parameters |= {f"{member}/{name}": value for name, value in fitted.items()}
     return parameters
 
@@ -87,7 +91,8 @@ def _shapes(evidence, states, recipe):
     width = recipe.width
     shapes = {"evidence": (evidence, width), "phone": (width, 1)}
     shapes |= {"states": (states, recipe.narrow), "widen": (recipe.narrow, width)}
-    shapes |= {f"context{number}": (3 * width, width) for number in range(len(STEPS))}
+    shapes |= {f"context{number}": (3 * width, width) for number in range(len(STEPS) - 1)}
+    shapes |= {"company": (width, width), "itself": (width, width)}
     for name, outputs in (("word", 2), ("whole", 4)):
         shapes |= {f"{name}.unit": (width, 64), f"{name}.mean": (64, 64), name: (64, outputs)}
     return shapes
@@ -122,8 +127,8 @@ def _batches(prepared, recipe, rng):
 
 
 class _Loss:
-    def __init__(self, recipe, width):
-        self._recipe = recipe
+    def __init__(self, recipe, stateless, width):
+        self._recipe, self._stateless = recipe, stateless
         # Drawing a new mask for every batch would cost more than the network does.
         self._masks = learning.dropout(recipe.state_dropout)(torch.ones(12_000, width))
 
@@ -132,14 +137,14 @@ class _Loss:
         examples, states, whole = zip(*batch, strict=True)
         lengths = [len(example.units.kinds) for example in examples]
         starts = np.cumsum(lengths) - lengths
-        states = torch.cat([x * 0 if torch.rand(()) < recipe.stateless else x for x in states])
+        states = torch.cat([x * 0 if torch.rand(()) < self._stateless else x for x in states])
         at = int(torch.randint(len(self._masks) - len(states), ()))
         words = np.concatenate([e.units.words + s for e, s in zip(examples, starts, strict=True)])
         phones, word, response = rating_outputs(
             parameters,
             _tensor([example.units.evidence for example in examples]),
             states * self._masks[at : at + len(states)],
-            neighbours(lengths, STEPS),
+            [torch.from_numpy(each) for each in neighbours(lengths, STEPS)],
             torch.from_numpy(words),
             torch.from_numpy(np.column_stack([starts, starts + lengths])),
             learning.dropout(recipe.dropout),
@@ -148,7 +153,7 @@ class _Loss:
             [1 if e.condition in LEARNERS else recipe.native_weight for e in examples]
         )
         # Words that a recogniser chose have only the ratings of what they overlap.
-        local = weight**2 * [1 if example.given else 0.5 for example in examples]
+        local = weight**2 * [1 if example.given else recipe.heard_weight for example in examples]
         word_ratings = _tensor([example.words for example in examples])
         word_weight = np.repeat(local, [len(example.words) for example in examples])
         faulted = torch.nn.functional.binary_cross_entropy_with_logits(

@@ -43,6 +43,12 @@ def book_rows(data, condition):
     return rows(data, "audiobooks")[:: 2 if condition == "mispronounced" else 1]
 
 
+def learner_rows(data, condition):
+    """Every sentence as it is, and each in one of the two other conditions."""
+    number = LEARNERS.index(condition)
+    return rows(data, "read-aloud")[number % 2 :: 2 if number else 1]
+
+
 def noise_names():
     return [str(number) for number in range(_NOISES)]
 
@@ -54,7 +60,7 @@ def make_takes(data, work):
         jobs = [(row.id, row.audio, phones[row.id]) for row in book_rows(data, condition)]
         in_parallel(partial(_store, work, condition), jobs)
     for condition in LEARNERS:
-        jobs = [(row.id, row.audio, None) for row in rows(data, "read-aloud")]
+        jobs = [(row.id, row.audio, None) for row in learner_rows(data, condition)]
         in_parallel(partial(_store, work, condition), jobs)
 
 

@@ -31,9 +31,13 @@ def test_silence_and_one_click_do_not_move_the_level():
     assert loudness.loud_level(np.r_[speech, 0]) == pytest.approx(-30, abs=0.4)
 
 
-def test_signal_to_noise_ignores_silence_at_the_ends():
-    power = np.r_[np.full(50, -120.0), np.tile([-20.0, -45.0], 50), -20, np.full(50, -120.0)]
-    assert loudness.signal_to_noise(power, -20) == 25
+def test_signal_to_noise_ignores_hum_and_silence_at_the_ends():
+    time = np.arange(3 * RATE) / RATE
+    tone = np.sin(2 * np.pi * 1000 * time) * np.where((time > 1) & (time < 2), 0.01, 0.1)
+    sound = np.pad(tone + 0.05 * np.sin(2 * np.pi * 50 * time), RATE).astype(np.float32)
+    power = loudness.frame_power(sound)
+    snr = loudness.signal_to_noise(sound, power, loudness.loud_level(power))
+    assert snr == pytest.approx(20, abs=0.1)
 
 
 def test_clipping_is_told_from_clean_speech(samples):

@@ -25,6 +25,7 @@ _HEAD_WIDTH = 64
 class Reading:
     tokens: list[Token]
     english: float
+    no_speech: float
 
 
 class Decoder:
@@ -37,6 +38,7 @@ class Decoder:
         self._languages = list(settings["lang_to_id"].values())
         self._english = settings["lang_to_id"]["<|en|>"]
         task = [settings["task_to_id"]["transcribe"], settings["no_timestamps_token_id"]]
+        self._no_speech = settings["no_timestamps_token_id"] - 1
         self._opening = [self._start, self._english, *task]
         style = self._tokenizer.encode(_VERBATIM, add_special_tokens=False).ids
         self._verbatim = [settings["prev_sot_token_id"], *style, *self._opening]
@@ -50,10 +52,13 @@ class Decoder:
         logits, _ = self._advance(memory, encoding.bias, [self._start], None)
         languages = np.exp(logits[self._languages] - logits[self._languages].max())
         english = languages[self._languages.index(self._english)] / languages.sum()
+        no_speech = (
+            np.exp(logits[self._no_speech] - logits.max()) / np.exp(logits - logits.max()).sum()
+        )
         ids, logprobs, ended = self._greedy(memory, encoding, self._verbatim)
         if not ended:
             ids, logprobs, _ = self._greedy(memory, encoding, self._opening)
-        return Reading(self._words(ids, logprobs), float(english))
+        return Reading(self._words(ids, logprobs), float(english), float(no_speech))
 
     def _greedy(
         self, memory: dict[str, Floats], encoding: Encoding, opening: list[int]

@@ -12,9 +12,6 @@ from oracy.speech.matching import match_evidence, match_probability
 from oracy.speech.units import make_units
 from oracy.speech.words import Clock, make_words
 
-# With a text, the share of the ratings that comes from the alignment to it.
-_TEXT_SHARE = 0.7
-
 
 @dataclass(frozen=True)
 class Recording:
@@ -53,10 +50,8 @@ def describe(
     units = make_units(track, segments, given=verbatim or text is not None)
     rated = heads.rater(units)
     whole = rated.whole
-    if segments is not by_base and has_words(by_base):
-        unaided = heads.rater(make_units(track, by_base, given=False)).whole
-        share = 0.0 if text is None else _TEXT_SHARE
-        whole = share * whole + (1 - share) * unaided
+    if text is None and segments is not by_base and has_words(by_base):
+        whole = heads.rater(make_units(track, by_base, given=False)).whole
     clock = Clock(track.frames, recording.duration)
     return replace(
         analysis,

@@ -17,6 +17,8 @@ from oracy.speech.stretch import make_stretch
 from oracy.speech.whisper import Whisper
 
 _FEWEST_SPEECH_FRAMES = 5
+_FEW_WORDS = 5
+_LEAST_DOUBT = 0.25
 _MARGIN = 15 * HOP
 
 
@@ -50,15 +52,24 @@ def hear(samples: Samples, start: int, base: Whisper, heads: Heads, chosen: Reco
     if (track.speech > 0.5).sum() < _FEWEST_SPEECH_FRAMES:
         return Heard(track, [], [], 1.0)
 
+    reading = base.decode(encoding)
+
     def placed(tokens: list[Token], recognizer: Recognizer) -> list[Segment]:
         rehear = partial(_rehear, recognizer.recognize, samples)
         segments = place_recognized(track.learner, tokens, rehear)
-        return segments
+        return [] if _is_invented(segments, reading.no_speech) else segments
 
-    reading = base.decode(encoding)
     by_base = placed(reading.tokens, base)
     by_chosen = by_base if chosen is base else placed(chosen.recognize(samples), chosen)
     return Heard(track, by_base, by_chosen, reading.english)
+
+
+def _is_invented(segments: list[Segment], no_speech: float) -> bool:
+    """A cry or a bark gives a few words, which Whisper believes less than that nobody spoke."""
+    words = [segment.slot for segment in segments if segment.is_word]
+    if not words or len({word.text for word in words}) > _FEW_WORDS:
+        return False
+    return no_speech > max(_LEAST_DOUBT, float(np.mean([word.confidence for word in words])))
 
 
 def _rehear(

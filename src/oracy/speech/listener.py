@@ -89,7 +89,7 @@ def _sound(samples: Samples, power: loudness.Decibels, level: float, heard: Hear
         power=tuple(power.round(1).tolist()),
         pitch=tuple(pitch.round(1).tolist()),
         level=round(level, 1),
-        snr=round(loudness.signal_to_noise(power, level), 1),
+        snr=round(loudness.signal_to_noise(samples, power, level), 1),
         clipping=round(loudness.clipped_share(samples, power, level), 3),
         speech_seconds=round(int(speech.sum()) * FRAME_SECONDS, 2),
         english=round(heard.english, 4),

@@ -15,6 +15,7 @@ _LOUD_FRAMES = 15
 _LOUD_RANGE = 15.0
 _AUDIBLE_RANGE = 32.0
 _HIGHEST_SNR = 60.0
+_SPEECH_BAND = slice(300 * HOP // RATE, 3400 * HOP // RATE)
 
 
 def framed(samples: Samples) -> Samples:
@@ -39,13 +40,18 @@ def audible(power: Decibels, level: float) -> NDArray[np.bool_]:
     return power > max(level - _AUDIBLE_RANGE, DIGITAL_SILENCE + 10)
 
 
-def signal_to_noise(power: Decibels, level: float) -> float:
-    """dB from the quietest twentieth of the frames, within the sound's span, to the loud ones."""
+def signal_to_noise(samples: Samples, power: Decibels, level: float) -> float:
+    """dB from the quietest twentieth of the frames, within the sound's span, to the loud ones.
+
+    Only the band that carries speech counts, since rumble and hiss outside it mask nothing.
+    """
     sounding = np.flatnonzero(audible(power, level))
     if not len(sounding):
         return 0.0
-    background = np.percentile(power[sounding[0] : sounding[-1] + 1], 5)
-    return float(min(level - background, _HIGHEST_SNR))
+    frames = framed(samples)[sounding[0] : sounding[-1] + 1]
+    spectra = np.abs(np.fft.rfft(frames * np.hanning(HOP + 1)[:-1].astype(np.float32))) ** 2
+    band = 10 * np.log10(spectra[:, _SPEECH_BAND].sum(axis=1, dtype=np.float64) + 1e-12)
+    return float(min(loud_level(band) - np.percentile(band, 5), _HIGHEST_SNR))
 
 
 def clipped_share(samples: Samples, power: Decibels, level: float) -> float:

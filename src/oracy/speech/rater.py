@@ -9,7 +9,8 @@ from oracy.speech.encoder import Floats
 from oracy.speech.network import Array, Dropout, Parameters, dense, relu, span_means
 from oracy.speech.units import Units
 
-STEPS = (1, 2)
+# Two convolutions, then the mean over about a sentence: raters hear a phone in its company.
+STEPS = (1, 2, 16)
 # The networks' outputs are centred and scaled by these.
 PHONE_SCALE, WORD_SCALE, WHOLE_SCALE = (1.8, 0.4), (9.0, 1.8), (7.7, 1.5)
 
@@ -30,7 +31,7 @@ def rating_outputs(
     parameters: Parameters,
     evidence: Array,
     states: Array,
-    around: list[network.Indices],
+    around: list[Array],
     words: Array,
     responses: Array,
     drop: Dropout = network.keep_all,
@@ -38,13 +39,16 @@ def rating_outputs(
     """The whole is rated from means over its units, so length itself counts for nothing."""
     x = dense(parameters, "evidence", network.standardized(parameters, "evidence", evidence))
     x = relu(x + dense(parameters, "widen", dense(parameters, "states", states)))
-    x = drop(network.in_context(parameters, x, around, drop))
+    x = network.in_context(parameters, x, around[:-1], drop)
+    company = dense(parameters, "company", span_means(x, around[-1][:, 0], around[-1][:, 2] + 1))
+    local = drop(x + relu(company + dense(parameters, "itself", drop(x))))
 
-    def pooled(name: str, spans: Array) -> Array:
+    def pooled(name: str, x: Array, spans: Array) -> Array:
         means = span_means(relu(dense(parameters, f"{name}.unit", x)), spans[:, 0], spans[:, 1])
         return dense(parameters, name, means + relu(dense(parameters, f"{name}.mean", means)))
 
-    return dense(parameters, "phone", x), pooled("word", words), pooled("whole", responses)
+    whole = pooled("whole", drop(x), responses)
+    return dense(parameters, "phone", local), pooled("word", local, words), whole
 
 
 class Rater:

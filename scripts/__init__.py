@@ -1,0 +1,1 @@
+"""Scripts that rebuild the models and take the measurements."""

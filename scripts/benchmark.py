@@ -1,0 +1,159 @@
+"""The whole of `oracy score` against faster-whisper's transcription alone, in turn.
+
+    python -m scripts.benchmark DATA ANALYSES PEER_MODEL [PART ...]
+
+PEER_MODEL is openai/whisper-base converted by `ct2-transformers-converter`. ANALYSES, from
+`scripts.hear_corpora`, gives our words for speakers that nothing was fitted on. Every time is
+from process start to exit, into a new output folder, so no analysis is reused.
+"""
+
+import argparse
+import csv
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+import soundfile
+from rapidfuzz.distance import Levenshtein
+
+from oracy.audio import RATE, read_audio
+from oracy.language.numbers import readings
+from oracy.language.tokens import as_filler, split_words
+from scripts.hearing.corpora import rows
+
+PROMPT = "Talk with a friend about something that interests you, such as sport, food or travel."
+
+
+def timed(*command, memory=False):
+    """Seconds, and the peak in MB of the memory of the process and its children together."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(
+        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    while memory and process.poll() is None:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_full_info().pss for member in family))
+        time.sleep(0.25)
+    if process.wait():
+        raise SystemExit(f"{command} failed")
+    return time.perf_counter() - start, peak / 1e6
+
+
+class Benchmark:
+    def __init__(self, options, folder):
+        self.options, self.folder = options, folder
+        self.responses = rows(options.data, "spontaneous")
+        self.sentences = rows(options.data, "read-aloud")
+
+    def ours(self, table, column, *, command="score", memory=False):
+        manifest, output = self.folder / "manifest.csv", self.folder / "out"
+        with manifest.open("w", encoding="utf-8", newline="") as file:
+            cells = [(row.id, row.audio.absolute(), row.text or PROMPT) for row in table]
+            csv.writer(file).writerows([("id", "audio", column), *cells])
+        shutil.rmtree(output, ignore_errors=True)
+        target = output / "features.csv" if command == "features" else output
+        return timed(sys.executable, "-m", "oracy", command, manifest, "-o", target, memory=memory)
+
+    def peer(self, table):
+        output = self.folder / "peer.json"
+        paths = [row.audio for row in table]
+        seconds, _ = timed(sys.executable, "-m", "scripts.peer", self.options.peer, output, *paths)
+        return seconds, json.loads(output.read_text(encoding="utf-8"))
+
+    def race(self, name, table, column):
+        (theirs, texts), (ours, _) = self.peer(table), self.ours(table, column)
+        print(f"{len(table)} {name}: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f}x")
+        return texts
+
+    def long(self):
+        self.race("responses of 45 s", self.responses[::2], "prompt")
+
+    def short(self):
+        table = self.sentences[11::25]
+        self.word_errors("read-aloud-no-text", table, self.race("sentences", table, "text"))
+
+    def words(self):
+        unseen = [row for row in rows(self.options.data, "audiobooks") if row.fold == 0][::6]
+        for name, table in (("native", rows(self.options.data, "native")), ("audiobooks", unseen)):
+            self.word_errors(name, table, self.peer(table)[1])
+
+    def word_errors(self, name, table, theirs):
+        files = {row.id: self.options.analyses / name / f"{row.id}.json" for row in table}
+        ours = {key: json.loads(path.read_bytes())["recognized"] for key, path in files.items()}
+        truth = [_plain(row.text) for row in table]
+        rates = [
+            sum(map(Levenshtein.distance, truth, [_plain(texts[row.id]) for row in table]))
+            / sum(map(len, truth))
+            for texts in (ours, theirs)
+        ]
+        print(f"word errors, {len(table)} of {name}: {rates[0]:.1%} against {rates[1]:.1%}")
+
+    def one(self):
+        runs = [(self.ours([r], "prompt")[0], self.peer([r])[0]) for r in self.responses[3::12]]
+        ours, theirs = map(statistics.median, zip(*runs, strict=True))
+        print(f"one response: {ours:.2f} s against {theirs:.2f} s, {theirs / ours:.2f}x")
+
+    def memory(self):
+        for table, column in (
+            (self.responses[::6], "prompt"),
+            (self.sentences[::25], "text"),
+            (self.sentences[:2000:2], "text"),
+        ):
+            seconds, peak = self.ours(table, column, memory=True)
+            print(f"{len(table)} with a {column}: {seconds:.1f} s, {peak:.0f} MB")
+
+    def length(self):
+        sound = np.concatenate([read_audio(row.audio) for row in self.responses[:14]])
+        for minutes in (1, 10):
+            path = self.folder / f"{minutes}.wav"
+            soundfile.write(path, sound[: minutes * 60 * RATE], RATE)
+            command = "-m", "oracy", "score", path, "-o", self.folder / str(minutes)
+            seconds, peak = timed(sys.executable, *command, memory=True)
+            print(f"one recording of {minutes} min: {seconds:.1f} s, {peak:.0f} MB")
+
+    def others(self):
+        for words in (("-m", "oracy", "--help"), ("-c", "import oracy")):
+            print(f"{' '.join(words)}: {timed(sys.executable, *words)[0]:.2f} s")
+        for command in ("features", "transcribe"):
+            for table in (self.responses[:1], self.responses[::6]):
+                print(
+                    f"{command}, {len(table)}: {self.ours(table, 'prompt', command=command)[0]:.1f} s"
+                )
+        import oracy
+
+        engine, times = oracy.Engine(), []
+        for row in self.responses[1::10]:
+            start = time.perf_counter()
+            engine.score(row.audio, prompt=PROMPT)
+            times.append(time.perf_counter() - start)
+        print(f"Engine.score: first {times[0]:.1f} s, then {statistics.median(times[1:]):.2f} s")
+
+
+def _plain(writing):
+    words = [word for word in split_words(writing) if not as_filler(word)]
+    return [part for word in words for part in (readings(word) or [[word]])[0]]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("data", "analyses", "peer"):
+        parser.add_argument(name, type=Path)
+    parts = ("long", "short", "one", "words", "memory", "length", "others")
+    parser.add_argument("parts", nargs="*", default=parts)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for part in options.parts:
+            getattr(Benchmark(options, Path(folder)), part)()
+
+
+if __name__ == "__main__":
+    main()
