@@ -170,9 +170,9 @@ def test_each_threshold_can_be_set():
     assert values == {"numsil": 2, "wdpchk": 3, "longpfreq": 1}
 
 
-def test_a_broken_word_is_no_pause():
-    broken = replace(timeline("a 0-0.2 | b 1-1.2"), fragments=(Span(0.3, 0.9),))
-    assert fluency.numsil(sample(broken)) == 0
+def test_a_broken_word_is_a_repair_and_no_pause():
+    broken = replace(timeline("a 0-0.2 | b 1-1.2"), fragments=(Span(0.3, 0.9), Span(2, 3)))
+    assert measure(sample(broken), ["numsil", "repairs"]) == {"numsil": 0, "repairs": 0.5}
 
 
 def test_speech_without_pauses_has_pause_features_of_zero():

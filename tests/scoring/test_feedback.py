@@ -26,7 +26,7 @@ def test_the_greatest_needs_come_first_with_the_speakers_own_evidence():
     found = tips(analysis, phonation_ratio=0.3, development=0.4, dpsec=0.2, prosody=8)
     titles = [tip.title for tip in found]
     assert titles == ["Keep going", "Say more about each idea", "Use fewer fillers"]
-    assert "twice, and for 2.4 seconds after “like”" in found[0].advice
+    assert "The longest was 2.4 seconds, after “I like”" in found[0].advice
     assert "had 3 words" in found[1].advice
 
 

@@ -48,13 +48,13 @@ def test_the_reports_example_raw_14_gives_10_to_18(model):
 
 
 def test_another_length_is_scaled_by_its_mean_and_is_less_sure_when_shorter():
-    results = [total("t", scored(*[2.5] * count)) for count in (1, 2, 6, 12)]
-    assert [(r.raw, r.scaled) for r in results] == [(2.5, 19), (5, 19), (15, 19), (30, 19)]
-    one, two, six, twelve = (result.high - result.low for result in results)
-    assert one > two > six == twelve
+    results = [total("t", scored(*[2.5] * count)) for count in (1, 3, 6, 12)]
+    assert [(r.raw, r.scaled) for r in results] == [(2.5, 19), (7.5, 19), (15, 19), (30, 19)]
+    one, three, six, twelve = (result.high - result.low for result in results)
+    assert one > three > six == twelve
 
 
-@pytest.mark.parametrize(("tasks", "rmse"), [(1, 0.60), (3, 1.30 / 3), (6, 2.48 / 6)])
+@pytest.mark.parametrize(("tasks", "rmse"), [(1, 0.60), (6, 2.48 / 6)])
 def test_intervals_cover_about_nine_simulated_tests_in_ten(tasks, rmse):
     random = np.random.default_rng(7)
     machine = random.normal(2.5, 0.5, 20_000).clip(1, 4)

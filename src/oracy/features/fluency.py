@@ -10,6 +10,7 @@ from oracy.features.length import (
     TABLE_6,
     count_types,
     response_seconds,
+    response_span,
     utterance_seconds,
     word_seconds,
 )
@@ -221,6 +222,14 @@ def phonation_ratio(sample: Sample) -> float:
     source="Tavakoli & Skehan 2005",
 )
 def repairs(sample: Sample) -> float:
-    """Fresh starts: runs of words that the speaker went back and replaced / numwds."""
-    runs = groupby(word.disfluency for word in sample.analysis.spoken)
-    return _per_word(sum(mark == Disfluency.REPAIR for mark, _ in runs), sample)
+    """Fresh starts: (runs of words that the speaker went back and replaced + broken-off words of
+    0.15 s or more) / numwds.
+    """
+    analysis = sample.analysis
+    runs = groupby(word.disfluency for word in analysis.spoken)
+    replaced = sum(mark == Disfluency.REPAIR for mark, _ in runs)
+    first, last = response_span(sample)
+    broken = sum(
+        first <= each.start < last and each.duration >= 0.15 for each in analysis.fragments
+    )
+    return _per_word(replaced + broken, sample)

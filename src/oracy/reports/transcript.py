@@ -6,7 +6,10 @@ from math import ceil
 
 from oracy.analysis import FRAME_SECONDS, Analysis, Kind, Outcome, Span, Word
 from oracy.features.sample import Thresholds
-from oracy.scoring.sounds import ipa, is_weak, symbol
+from oracy.scoring.sounds import ipa, is_weak, symbol, written
+
+# What the templates call.
+__all__ = ["Thresholds", "flow", "look", "phones", "remark", "timeline", "written"]
 
 CLEAR_WORD = 8.0
 _BARS = 240
@@ -48,10 +51,6 @@ def remark(word: Word) -> str:
     if word.disfluency:
         return "said again" if word.disfluency == "repetition" else "then corrected"
     return ""
-
-
-def written(word: Word) -> str:
-    return word.text.capitalize() if word.text.split("'")[0] == "i" else word.text
 
 
 def phones(word: Word) -> str:

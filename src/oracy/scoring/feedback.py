@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from statistics import fmean
 
 from oracy.analysis import Analysis, Outcome
 from oracy.scoring.results import ResponseScore, Status
+from oracy.scoring.sounds import written
 from oracy.task import Task
 
 Answers = Sequence[Analysis]
@@ -42,19 +42,20 @@ def _times(count: int) -> str:
 
 
 def _pauses(answers: Answers) -> str | None:
-    gaps = [
-        (gap.duration, before.text)
-        for answer in answers
-        for gap in answer.pauses(1.0)
-        for before, after in pairwise(answer.tokens)
-        if before.end <= gap.start < after.start
-    ]
+    gaps = [(gap, answer) for answer in answers for gap in answer.pauses(1.0)]
     if not gaps:
         return None
-    seconds, word = max(gaps)
+    longest, answer = max(gaps, key=lambda pair: pair[0].duration)
+    before = [written(word) for word in answer.spoken if word.end <= longest.start][-3:]
+    place = f"after “{' '.join(before)}”" if before else "before your first word"
+    count = (
+        f"You made {len(gaps)} pauses of a second or more. The longest was"
+        if gaps[1:]
+        else "You paused for"
+    )
     return (
-        f"You stopped for a second or more {_times(len(gaps))}, and for {seconds:.1f} seconds "
-        f"after “{word}”. Say the same answer three times, and try to pause only between ideas."
+        f"{count} {longest.duration:.1f} seconds, {place}. Practise the same answer three times, "
+        "and try to pause only between ideas."
     )
 
 
@@ -140,7 +141,7 @@ _RULES = (
     _Rule("phonation_ratio", 0.85, 0.5, "Keep going", _pauses),
     _Rule("pronunciation", 8.5, 5.0, "Practise a few words", _pronunciation),
     _Rule("wpsecutt", 2.1, 0.3, "Build up your pace", _pace, None, True),
-    _Rule("dpsec", 0.03, 0.5, "Use fewer fillers", _fillers),
+    _Rule("dpsec", 0.03, 0.8, "Use fewer fillers", _fillers),
     _Rule("prosody", 8.5, 3.0, "Make key words stand out", _melody),
     _Rule("language_use", 7.0, 2.0, "Join your ideas", _linking, False),
     _Rule("mattr", 0.8, 0.4, "Choose more exact words", _vocabulary, False),

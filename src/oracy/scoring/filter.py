@@ -11,6 +11,7 @@ import numpy as np
 
 from oracy.analysis import Sound
 from oracy.features.catalogue import measure
+from oracy.features.pronunciation import amscore
 from oracy.features.sample import Sample
 from oracy.files import MODELS
 from oracy.language.tokens import split_words
@@ -41,9 +42,14 @@ USUAL_SECONDS = 45.0
 FEWEST_WORDS = 8
 AMPLE_TYPES = 16
 FAINT_DBFS = -55.0
-LEAST_SNR = 10.0
-MOST_CLIPPING = 0.25
+LEAST_SNR = 8.0
+LEAST_SNR_IF_UNSURE = 12.0
+MOST_CLIPPING = 0.35
 LEAST_TEXT_MATCH = 0.5
+SURE_WORDS = 0.65
+"""A `confavg` above which the recogniser surely heard English words."""
+ILL_FITTING_WORDS = 10.0
+"""An `amscore` above which the words are not what was said."""
 
 
 class Filter(Stored):
@@ -90,19 +96,21 @@ def screen(sample: Sample, model: Filter | None = None) -> str:
     if sound is None:
         return "" if enough else "too-brief" if analysis.spoken else "no-speech"
 
-    is_speech = bool(analysis.spoken) and (model or shipped_filter()).accepts(filter_inputs(sample))
-    voice_is_there = sound.speech_seconds >= 2 or (is_speech and enough)
-    if voice_is_there and (fault := _poor_sound(sound)):
+    inputs = filter_inputs(sample)
+    accepted = bool(analysis.spoken) and (model or shipped_filter()).accepts(inputs)
+    sure = inputs["confavg"] >= SURE_WORDS
+    has_voice = sound.speech_seconds >= 2 or (accepted and enough)
+    if has_voice and (fault := _poor_sound(sound, sure)):
         return fault
-    if not analysis.recognized.strip() and not analysis.spoken:
+    if not analysis.spoken and analysis.text_match is None:
         return "silence" if sound.level < FAINT_DBFS else "no-speech"
-    if _is_another_language(sample, sound):
-        return "not-english"
     if analysis.text_match is not None and analysis.text_match < LEAST_TEXT_MATCH:
         return "wrong-sentence"
-    if not enough:
-        return "too-brief"
-    return "" if is_speech else "no-speech"
+    if not sample.task.scripted and enough and not sure and _is_another_language(sample, sound):
+        return "not-english"
+    if accepted and enough:
+        return ""
+    return "too-brief" if sound.speech_seconds >= 0.3 and _misfit(sample) <= 2 else "no-speech"
 
 
 def _share_of_usual(task: Task) -> float:
@@ -110,15 +118,19 @@ def _share_of_usual(task: Task) -> float:
     return sqrt(min(task.speaking_seconds or USUAL_SECONDS, 60) / USUAL_SECONDS)
 
 
-def _poor_sound(sound: Sound) -> str:
+def _poor_sound(sound: Sound, sure: bool) -> str:
     if sound.clipping > MOST_CLIPPING:
         return "distorted"
-    if sound.snr < LEAST_SNR:
+    if sound.snr < (LEAST_SNR if sure else LEAST_SNR_IF_UNSURE):
         return "too-quiet" if sound.level < FAINT_DBFS else "too-noisy"
     return ""
 
 
+def _misfit(sample: Sample) -> float:
+    return (amscore(sample) or 0) / ILL_FITTING_WORDS
+
+
 def _is_another_language(sample: Sample, sound: Sound) -> bool:
-    if sample.task.scripted:
-        return False
-    return sound.english < 0.05
+    """Whisper doubts many accents too, but the English words that it then hears fit the sound."""
+    misfit = _misfit(sample)
+    return (misfit > 1 and sound.english < 0.1) or misfit > 2

@@ -66,6 +66,10 @@ class SoundToPractise:
     """What it mostly sounded like, in IPA, where that is clear."""
 
 
+def written(word: Word) -> str:
+    return word.text.capitalize() if word.text.split("'")[0] == "i" else word.text
+
+
 def ipa(phone: Phone) -> str:
     if phone.stress == 0 and phone.phone in _UNSTRESSED:
         return _UNSTRESSED[phone.phone]

@@ -73,7 +73,8 @@ def total(
     def overall(task_mean: float) -> float:
         return zero + (task_mean - zero) * share
 
-    bounds = _interval(mean, marks)
+    # Around the total as it is reported, so that equal scores get equal intervals.
+    bounds = _interval(mean + (_on_a_step(overall(mean), scale) - overall(mean)) / share, marks)
     low, high = (reported(overall(end), scale) for end in bounds) if bounds else (None, None)
     scaled = reported(overall(mean), scale)
     bottom = 0.0 if scale.table else scale.tasks[0]
@@ -95,16 +96,25 @@ def reported(task_mean: float, scale: Scale) -> float:
     """The score that a test with this mean task score is given."""
     score = task_mean
     if scale.table:
-        steps = len(scale.table) - 1
-        # Half up, and without the dust that would put 13.5 just below the half.
-        step = floor(round(task_mean / scale.tasks[1] * steps, 9) + 0.5)
-        score = scale.table[min(max(step, 0), steps)]
+        score = scale.table[_step(task_mean, scale)]
     return max((band for start, band in scale.bands if start <= score), default=score)
 
 
 def cefr_level(score: float, scale: Scale) -> str:
     reached = [(start, level) for level, start in scale.cefr.items() if start <= score]
     return max(reached)[1] if reached else ""
+
+
+def _step(task_mean: float, scale: Scale) -> int:
+    last = len(scale.table) - 1
+    # Half up, and without the dust that would put 13.5 just below the half.
+    return min(max(floor(round(task_mean / scale.tasks[1] * last, 9) + 0.5), 0), last)
+
+
+def _on_a_step(task_mean: float, scale: Scale) -> float:
+    if not scale.table:
+        return task_mean
+    return _step(task_mean, scale) / (len(scale.table) - 1) * scale.tasks[1]
 
 
 def _model_of(response: ResponseScore, planned: Model | None) -> Model:

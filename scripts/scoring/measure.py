@@ -1,0 +1,130 @@
+"""The figures of docs/scoring.md: python -m scripts.scoring.measure DATA ANALYSES
+
+The filter and each model are fitted again here, without the speakers that they are measured on.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.stats import pearsonr, spearmanr
+from sklearn.model_selection import GroupKFold
+
+from oracy.scoring.choice import shipped_model
+from oracy.scoring.filter import screen
+from oracy.scoring.fitting.intervals import speaker_sets
+from oracy.scoring.forms import usual_scale
+from oracy.scoring.results import ResponseScore, Status
+from oracy.scoring.scorer import score_response
+from oracy.scoring.totals import reported, total
+from scripts.scoring import fit_models
+from scripts.scoring.corpora import Corpora, Corpus
+from scripts.scoring.fit_filter import attempts, fit_filter
+from scripts.scoring.simulation import human_means
+
+FOLDS = 5
+SET_SIZES = (1, 4, 7, 20)
+
+
+def folds(groups: np.ndarray, count: int = FOLDS) -> Iterator[np.ndarray]:
+    """For each fold, whether each row is held out."""
+    for _, test in GroupKFold(count).split(groups, groups=groups):
+        yield np.isin(np.arange(len(groups)), test)
+
+
+def tally(name: str, reasons: list[str]) -> None:
+    counts = Counter(filter(None, reasons))
+    print(f"  {name}: {counts.total()} of {len(reasons)} anomalous {dict(counts)}")
+
+
+def measure_filter(corpora: Corpora) -> None:
+    print("Filter")
+    (scorable, speakers), unscorable = attempts(corpora), corpora["unscorable"].samples
+    kinds = np.array([sample.analysis.id.rsplit("-", 1)[0] for sample in unscorable])
+    reasons: dict[str, list[str]] = {"unscorable": [], "with a text": [], "with no text": []}
+    for speaker_out, kind_out in zip(folds(np.array(speakers)), folds(kinds), strict=True):
+        fitted = fit_filter(
+            [scorable[at] for at in np.flatnonzero(~speaker_out)],
+            [unscorable[at] for at in np.flatnonzero(~kind_out)],
+        )
+        reasons["unscorable"] += [screen(unscorable[at], fitted) for at in np.flatnonzero(kind_out)]
+        for sample in (scorable[at] for at in np.flatnonzero(speaker_out)):
+            name = "with a text" if sample.task.scripted else "with no text"
+            reasons[name].append(screen(sample, fitted))
+    for name, found in reasons.items():
+        tally(name, found)
+    for name in ("spontaneous", "mismatched"):
+        results = [score_response(each.analysis, each.task) for each in corpora[name].samples]
+        tally(name, [each.reason for each in results])
+    good = sum(each.score is not None and each.score > 2 for each in results)
+    print(f"  mismatched and scored above the bottom fifth: {good}")
+
+
+def measure_spontaneous(name: str, design: tuple[dict, ...], corpus: Corpus) -> None:
+    speakers, classes = corpus.labels("test"), corpus.labels("fluency_class").astype(int)
+    scores = np.zeros(len(classes))
+    for out in folds(speakers, len(set(speakers))):
+        model = fit_models.fit_spontaneous(name, design, corpus.where(list(~out)), None)
+        scores[out] = model.predict(corpus.where(list(out)).columns(model.features))
+    rows = [np.flatnonzero(speakers == speaker) for speaker in np.unique(speakers)]
+    draws = np.random.default_rng(0).integers(len(rows), size=(2000, len(rows)))
+    resampled = (np.concatenate([rows[at] for at in draw]) for draw in draws)
+    low, high = np.nanpercentile(
+        [spearmanr(scores[r], classes[r])[0] for r in resampled], [2.5, 97.5]
+    )
+    means = " / ".join(f"{scores[classes == level].mean():.2f}" for level in (1, 2, 3))
+    rho = spearmanr(scores, classes)[0]
+    print(f"{name}: class means {means}; Spearman {rho:.2f} ({low:.2f} to {high:.2f})")
+
+
+def measure_read_aloud(corpus: Corpus) -> None:
+    corpus = corpus.where([not screen(sample) for sample in corpus.samples])
+    speakers, human = corpus.labels("speaker"), corpus.labels("human_total").astype(float)
+    scores, covered, widths = np.zeros(len(human)), {}, {}
+    for out in folds(speakers):
+        model = fit_models.fit_read_aloud(corpus.where(list(~out)))
+        scores[out] = model.predict(corpus.where(list(out)).columns(model.features))
+        for size in SET_SIZES:
+            sets = np.concatenate([speaker_sets(speakers[out], size, seed) for seed in range(20)])
+            low, high = model.bounds(scores[out][sets].mean(axis=1), size)
+            truth = human[out][sets].mean(axis=1)
+            covered.setdefault(size, []).extend((low <= truth) & (truth <= high))
+            widths.setdefault(size, []).extend(high - low)
+    error = np.sqrt(np.mean((scores - human) ** 2))
+    print(f"read-aloud: r {pearsonr(scores, human)[0]:.3f}, RMSE {error:.2f}")
+    for size in SET_SIZES:
+        print(
+            f"  {size} sentences: covers {np.mean(covered[size]):.1%}, {np.mean(widths[size]):.1f} wide"
+        )
+
+
+def measure_simulated() -> None:
+    print("Simulated tests")
+    # The mean and deviation of the machine's scores in Xi et al. 2008, Table 11.
+    machine = np.random.default_rng(1).normal(2.78, 0.33, 5_000).clip(1, 4)
+    for tasks in (1, 4, 6):
+        human = human_means(machine, tasks, seed=2).clip(1, 4)
+        low, high = shipped_model("practice").bounds(machine, tasks)
+        totals = (
+            total("", [ResponseScore("", Status.SCORED, score=mean, model="practice")] * tasks)
+            for mean in machine
+        )
+        rounded = [
+            each.low <= reported(mean, usual_scale()) <= each.high
+            for each, mean in zip(totals, human, strict=True)
+        ]
+        exact = (low <= human) & (human <= high)
+        print(f"  {tasks} tasks: covers {exact.mean():.1%}; {np.mean(rounded):.1%} on 0-30")
+
+
+def main() -> None:
+    corpora = Corpora.from_arguments(__doc__)
+    measure_filter(corpora)
+    measure_spontaneous("speechrater", fit_models.SPEECHRATER, corpora["spontaneous"])
+    measure_spontaneous("practice", fit_models.PRACTICE, corpora["spontaneous"])
+    measure_read_aloud(corpora["read-aloud"])
+    measure_simulated()
+
+
+if __name__ == "__main__":
+    main()
