@@ -16,27 +16,32 @@ CLASS_SCORES = {"1": 1.7, "2": 2.25, "3": 3.3}
 
 DELIVERY, LANGUAGE, TOPIC = "delivery_score", "language_use_score", "topic_development_score"
 
+
+def term(feature: str, weight: float, **rest: object) -> dict:
+    return {"feature": feature, "weight": weight, **rest}
+
+
 # A term with no mean and deviation takes those of the corpus. docs/scoring.md gives the reasons.
 SPEECHRATER = (
-    dict(feature="amscore", weight=4, transform="inverse"),
-    dict(feature="wpsec", weight=2),
-    dict(feature="tpsecutt", weight=2),
-    dict(feature="wdpchk", weight=1, transform="log1p"),
-    dict(feature="lmscore", weight=1, transform="inverse"),
+    term("amscore", 4, transform="inverse"),
+    term("wpsec", 2),
+    term("tpsecutt", 2),
+    term("wdpchk", 1, transform="log1p"),
+    term("lmscore", 1, transform="inverse"),
 )
 PRACTICE = (
-    dict(feature="pronunciation", weight=15, trait=DELIVERY),
-    dict(feature="fluency", weight=11, trait=DELIVERY),
-    dict(feature="prosody", weight=4, trait=DELIVERY),
-    dict(feature="phonation_ratio", weight=20, trait=DELIVERY),
-    dict(feature="language_use", weight=22, trait=LANGUAGE),
-    dict(feature="development", weight=21, trait=TOPIC),
+    term("pronunciation", 15, trait=DELIVERY),
+    term("fluency", 11, trait=DELIVERY),
+    term("prosody", 4, trait=DELIVERY),
+    term("phonation_ratio", 20, trait=DELIVERY),
+    term("language_use", 22, trait=LANGUAGE),
+    term("development", 21, trait=TOPIC),
     # The corpus has no prompts, so these two are placed by judgement. Relevance only ever
     # subtracts, so that giving the prompt raises no score: its small deviation makes it a gate.
-    dict(feature="key_points", weight=6, trait=TOPIC, optional=True, mean=0.5, deviation=0.25),
-    dict(
-        feature="relevance",
-        weight=1,
+    term("key_points", 6, trait=TOPIC, optional=True, mean=0.5, deviation=0.25),
+    term(
+        "relevance",
+        1,
         trait=TOPIC,
         optional=True,
         transform="log",
@@ -57,9 +62,9 @@ def class_scores(corpus: Corpus) -> np.ndarray:
 def fit_spontaneous(
     name: str, design: tuple[dict, ...], corpus: Corpus, intervals: Intervals | None
 ) -> Model:
-    columns = corpus.columns(tuple(term["feature"] for term in design))
+    columns = corpus.columns(tuple(each["feature"] for each in design))
     terms = [
-        Term(**(term if "mean" in term else term | _moments(term, columns))) for term in design
+        Term(**(each if "mean" in each else each | _moments(each, columns))) for each in design
     ]
     judge = Linear(terms=terms, intercept=0, absent="reweigh")
     sums, targets = judge_scores(judge, columns), class_scores(corpus)
@@ -79,8 +84,8 @@ def fit_spontaneous(
     )
 
 
-def _moments(term: dict, columns: dict[str, np.ndarray]) -> dict[str, float]:
-    values = TRANSFORMS[term.get("transform", "none")](columns[term["feature"]])
+def _moments(spec: dict, columns: dict[str, np.ndarray]) -> dict[str, float]:
+    values = TRANSFORMS[spec.get("transform", "none")](columns[spec["feature"]])
     return {"mean": values.mean(), "deviation": values.std(ddof=1)}
 
 

@@ -93,9 +93,7 @@ def measure_read_aloud(corpus: Corpus) -> None:
     error = np.sqrt(np.mean((scores - human) ** 2))
     print(f"read-aloud: r {pearsonr(scores, human)[0]:.3f}, RMSE {error:.2f}")
     for size in SET_SIZES:
-        print(
-            f"  {size} sentences: covers {np.mean(covered[size]):.1%}, {np.mean(widths[size]):.1f} wide"
-        )
+        print(f"  sets of {size}: {np.mean(covered[size]):.1%}, {np.mean(widths[size]):.1f} wide")
 
 
 def measure_simulated() -> None:

@@ -53,7 +53,10 @@ SOUNDS = {
     "ZH": ("ʒ", "As in “usual”. It is the sound of “ship”, with the voice on."),
 }
 _UNSTRESSED = {"AH": "ə", "ER": "ɚ"}
-_SCHWA = "As in the start of “about”. Make it very short and relaxed."
+_HOW_UNSTRESSED = {
+    "ə": "As in the start of “about”. Make it very short and relaxed.",
+    "ɚ": "As in the end of “teacher”. Make it short and light.",
+}
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,7 @@ def _describe(sound: str, uses: list[tuple[Phone, Word]]) -> SoundToPractise:
     heard, times = Counter(phone.heard for phone, _ in weak).most_common(1)[0]
     return SoundToPractise(
         sound,
-        _SCHWA if sound == "ə" else SOUNDS[weak[0][0].phone][1],
+        _HOW_UNSTRESSED.get(sound, SOUNDS[weak[0][0].phone][1]),
         tuple(examples.values())[:3],
         symbol(heard) if heard and heard in SOUNDS and 2 * times > max(len(weak), 2) else None,
     )

@@ -1,5 +1,7 @@
 "use strict";
 const order = new Intl.Collator(undefined, { numeric: true }).compare;
+const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&#34;": '"', "&#39;": "'" };
+const plain = (html) => html.replace(/<[^>]*>/g, " ").replace(/&[#\w]+;/g, (name) => ENTITIES[name] ?? name).trim();
 
 for (const listing of document.querySelectorAll(".listing")) {
   const body = listing.querySelector("tbody");
@@ -7,13 +9,14 @@ for (const listing of document.querySelectorAll(".listing")) {
   const headings = [...listing.querySelectorAll("th")];
   const [previous, next] = listing.querySelectorAll("[data-turn]");
   const size = Number(listing.dataset.pageRows);
-  let rows = [...body.rows, ...listing.querySelector("template").content.children].map((node) => ({ node }));
+  const source = body.innerHTML + listing.querySelector("noscript").textContent;
+  const rows = (source.match(/<tr>.*?<\/tr>/gs) ?? []).map((html) => ({ html }));
   let found = rows;
   let first = 0;
 
   const show = () => {
     const page = found.slice(first, first + size);
-    body.replaceChildren(...page.map((row) => row.node));
+    body.innerHTML = page.map((row) => row.html).join("");
     const [from, to, all] = [first + 1, first + page.length, found.length].map((n) => n.toLocaleString("en"));
     listing.querySelector("[role=status]").textContent = page.length ? `${from} to ${to} of ${all}` : "Nothing matches.";
     listing.querySelector(".turns").hidden = found.length <= size;
@@ -22,7 +25,7 @@ for (const listing of document.querySelectorAll(".listing")) {
   };
   const find = () => {
     const terms = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const text = (row) => (row.text ??= Array.from(row.node.cells, (cell) => cell.textContent).join(" ").toLowerCase());
+    const text = (row) => (row.text ??= plain(row.html).toLowerCase());
     found = rows.filter((row) => terms.every((term) => text(row).includes(term)));
     first = 0;
     show();
@@ -42,7 +45,7 @@ for (const listing of document.querySelectorAll(".listing")) {
       for (const other of headings) other.ariaSort = null;
       heading.ariaSort = sign > 0 ? "ascending" : "descending";
       const compare = heading.matches(".number") ? (a, b) => parseFloat(a) - parseFloat(b) : order;
-      for (const row of rows) row.key = row.node.cells[column].textContent.trim();
+      for (const row of rows) row.key = plain(row.html.split(/<td[^>]*>/)[column + 1]);
       // Empty cells go last, whichever way the rest is sorted.
       rows.sort((a, b) => (a.key && b.key ? sign * compare(a.key, b.key) : !a.key - !b.key));
       find();
