@@ -9,7 +9,7 @@ import pytest
 import soundfile
 
 from oracy import audio
-from oracy.audio import RATE, playable, probe, read_audio
+from oracy.audio import RATE, TooLongError, playable, probe, read_audio
 from oracy.errors import UnreadableError
 
 SECONDS = 4
@@ -32,12 +32,12 @@ class Stream:
         return len(block)
 
 
-def encoded(container_format, codec, rate=48_000, *, live=False, video=False):
+def encoded(container_format, codec, rate=48_000, *, live=False, video=False, layout="mono"):
     output = Stream() if live else io.BytesIO()
     with av.open(output, "w", format=container_format) as container:
         picture = container.add_stream("mpeg4", rate=1, width=32, height=32) if video else None
         if codec:
-            stream = container.add_stream(codec, rate=rate, layout="mono", bit_rate=64_000)
+            stream = container.add_stream(codec, rate=rate, layout=layout, bit_rate=64_000)
             frame = av.AudioFrame.from_ndarray(tone(rate)[None], format="flt", layout="mono")
             frame.sample_rate, frame.pts = rate, 0
             container.mux(stream.encode(frame) + stream.encode(None))
@@ -70,6 +70,9 @@ FORMATS = [
     ("webm", "libopus"),
     ("ipod", "aac"),
     ("asf", "wmav2"),
+    ("caf", "pcm_s16le"),
+    ("au", "pcm_s16be"),
+    ("w64", "pcm_s16le"),
 ]
 
 
@@ -86,7 +89,60 @@ def test_a_file_that_is_cut_off_says_so(tmp_path, container, codec):
 
 
 @pytest.mark.parametrize(
-    ("container", "codec"), [("webm", "libopus"), ("wav", "pcm_s16le"), ("mp3", "mp3")]
+    ("container", "codec"), [("mp4", "aac"), ("matroska", "libopus"), ("avi", "mp3")]
+)
+def test_a_video_that_is_cut_off_says_so(tmp_path, container, codec):
+    content = encoded(container, codec, video=True)
+    assert_is_the_tone(read_audio(saved(tmp_path, content)))
+    with pytest.raises(UnreadableError, match="cut off"):
+        read_audio(saved(tmp_path, content[: len(content) * 3 // 5]))
+
+
+def test_an_rf64_that_is_cut_off_says_so(tmp_path):
+    soundfile.write(tmp_path / "a.wav", tone(), RATE, format="RF64")
+    assert_is_the_tone(read_audio(tmp_path / "a.wav"))
+    with pytest.raises(UnreadableError, match="cut off"):
+        read_audio(saved(tmp_path, (tmp_path / "a.wav").read_bytes()[:70_000]))
+
+
+@pytest.mark.parametrize(("container", "codec"), [("ogg", "libopus"), ("mp3", "mp3")])
+def test_a_download_that_stopped_and_left_zeros_says_so(tmp_path, container, codec):
+    content = encoded(container, codec, live=True)
+    with pytest.raises(UnreadableError, match="cut off"):
+        read_audio(saved(tmp_path, content[: len(content) // 2].ljust(len(content), b"\0")))
+
+
+@pytest.mark.parametrize("tail", [bytes(2000), b"LYRICSBEGIN" + b"la" * 200], ids=["zeros", "tag"])
+def test_what_taggers_append_to_an_mp3_is_no_damage(tmp_path, tail):
+    assert_is_the_tone(read_audio(saved(tmp_path, encoded("mp3", "mp3") + tail)))
+
+
+@pytest.mark.parametrize(("rate", "layout"), [(48_000, "mono"), (44_100, "stereo")])
+def test_joined_mp3s_are_read_whole(tmp_path, rate, layout):
+    content = encoded("mp3", "mp3") + encoded("mp3", "mp3", rate, layout=layout)
+    for half in np.array_split(read_audio(saved(tmp_path, content)), 2):
+        assert_is_the_tone(half)
+
+
+def test_a_large_cover_picture_does_not_hide_that_an_mp3_is_cut_off(tmp_path):
+    # A tag of 2**18 bytes, and frames of 192 that are cut between two.
+    cover, content = b"ID3\3\0\0\0\x10\0\0" + bytes(2**18), encoded("mp3", "mp3")
+    frames = content[content.index(b"\xff\xfb") :]
+    assert_is_the_tone(read_audio(saved(tmp_path, cover + frames)))
+    with pytest.raises(UnreadableError, match="cut off"):
+        read_audio(saved(tmp_path, cover + frames[: 192 * 100]))
+
+
+@pytest.mark.parametrize(
+    ("container", "codec"),
+    [
+        ("webm", "libopus"),
+        ("wav", "pcm_s16le"),
+        ("mp3", "mp3"),
+        ("au", "pcm_s16be"),
+        ("avi", "mp3"),
+        ("asf", "wmav2"),
+    ],
 )
 def test_a_stream_with_no_stated_length_is_read_whole(tmp_path, container, codec):
     assert_is_the_tone(read_audio(saved(tmp_path, encoded(container, codec, live=True))))
@@ -99,8 +155,23 @@ def test_a_wav_header_with_the_wrong_length(tmp_path, length):
     assert_is_the_tone(read_audio(saved(tmp_path, content)))
 
 
-def test_tags_after_a_wav_are_not_sound(tmp_path):
-    content = encoded("wav", "pcm_s16le", RATE) + b"LIST" + struct.pack("<I", 64) + b"INFO" * 16
+def test_a_wav_whose_lengths_both_count_the_header(tmp_path):
+    content = bytearray(encoded("wav", "pcm_s16le"))
+    at = content.index(b"data") + 4
+    struct.pack_into("<I", content, at, len(content))
+    struct.pack_into("<I", content, 4, len(content) + at - 4)
+    assert_is_the_tone(read_audio(saved(tmp_path, content)))
+
+
+def test_samples_that_spell_a_name_do_not_end_a_wav(tmp_path):
+    content = bytearray(encoded("wav", "pcm_s16le"))
+    struct.pack_into("<I1000x8s", content, content.index(b"data") + 4, 1000, b"a1b2c3d4")
+    assert_is_the_tone(read_audio(saved(tmp_path, content)))
+
+
+@pytest.mark.parametrize("chunk", [b"LIST", b"iXML"])
+def test_tags_after_a_wav_are_not_sound(tmp_path, chunk):
+    content = encoded("wav", "pcm_s16le", RATE) + chunk + struct.pack("<I", 64) + b"INFO" * 16
     assert len(read_audio(saved(tmp_path, content))) == SECONDS * RATE
 
 
@@ -169,10 +240,10 @@ def test_a_playlist_opens_no_other_file(tmp_path, monkeypatch, playlist):
 def test_a_recording_past_the_limit_is_refused(tmp_path, monkeypatch, live):
     path = saved(tmp_path, encoded("webm", "libopus", live=live))
     probe(path, max_seconds=SECONDS)
-    with pytest.raises(UnreadableError, match="longer than the limit"):
+    with pytest.raises(TooLongError, match="longer than the limit"):
         probe(path, max_seconds=2)
     monkeypatch.setattr(audio, "MAX_SECONDS", 2)
-    with pytest.raises(UnreadableError, match="longer than the limit"):
+    with pytest.raises(TooLongError, match="longer than the limit"):
         read_audio(path)
 
 

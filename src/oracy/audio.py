@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, groupby
 from pathlib import Path
 
 import av
@@ -10,7 +11,7 @@ import av.container
 import numpy as np
 from numpy.typing import NDArray
 
-from oracy.containers import Framing, inspect_framing, states_its_duration
+from oracy.containers import Framing, inspect_framing, is_between_mp3_frames, states_its_duration
 from oracy.errors import UnreadableError
 
 Samples = NDArray[np.float32]
@@ -25,6 +26,10 @@ _FORMATS = (
 _CUT_OFF = "the file is cut off before its end. Copy it or record it again."
 # FFmpeg works out their duration from the sound that is there.
 _MEASURED_FORMATS = frozenset({"ogg", "wav", "w64", "asf"})
+
+
+class TooLongError(UnreadableError):
+    """The recording is past the limit."""
 
 
 def read_audio(path: Path, name: str | None = None) -> Samples:
@@ -136,23 +141,35 @@ def _stated_seconds(container: av.container.InputContainer) -> float | None:
 
 def _check_length(seconds: float, max_seconds: float, name: str) -> None:
     if seconds > max_seconds + 1:
-        raise UnreadableError(
+        raise TooLongError(
             f"{name}: the recording is longer than the limit of {max_seconds / 60:g} minutes. "
             "Split it into responses."
         )
 
 
 def _blocks(container: av.container.InputContainer) -> Iterator[Samples]:
-    resampler = av.AudioResampler(format="fltp", rate=RATE, frame_size=RATE)
-    stream = container.streams.audio[0]
-    for packet in container.demux(stream):
-        for frame in packet.decode():
+    layout = None
+    # Joined files, and a change of microphone, alter the rate or the channels midway.
+    for _, frames in groupby(_frames(container), lambda f: (f.rate, f.layout.name, f.format.name)):
+        resampler = av.AudioResampler(format="fltp", layout=layout, rate=RATE, frame_size=RATE)
+        for frame in chain(frames, [None]):
+            for block in resampler.resample(frame):
+                layout = block.layout
+                yield np.asarray(block.to_ndarray(), np.float32)
+
+
+def _frames(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
+    for packet in container.demux(container.streams.audio[0]):
+        try:
+            frames = packet.decode()
+        except av.InvalidDataError:
+            if container.format.name == "mp3" and is_between_mp3_frames(bytes(packet)):
+                continue
+            raise
+        for frame in frames:
             # Browsers' timestamps jitter, and the samples alone set the time.
             frame.pts = None
-            for block in resampler.resample(frame):
-                yield np.asarray(block.to_ndarray(), np.float32)
-    for block in resampler.resample(None):
-        yield np.asarray(block.to_ndarray(), np.float32)
+            yield frame
 
 
 def _mono(channels: Samples) -> Samples:

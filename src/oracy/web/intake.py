@@ -41,9 +41,10 @@ def fault(path: Path, name: str, limits: Limits) -> Refusal | None:
     """Why the file cannot be taken, if it is no recording or too long."""
     try:
         audio.probe(path, limits.seconds, name)
+    except audio.TooLongError as error:
+        return Refusal(Code.TOO_LONG, str(error))
     except UnreadableError as error:
-        too_long = "longer than the limit" in str(error).removeprefix(name)
-        return Refusal(Code.TOO_LONG if too_long else Code.UNREADABLE, str(error))
+        return Refusal(Code.UNREADABLE, str(error))
     return None
 
 
