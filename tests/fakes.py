@@ -76,7 +76,8 @@ class Listener:
             recognizer="whisper-base" if transcript is None else "transcript",
         )
         fingerprint = hashlib.sha256(said.encode()).hexdigest()
-        return replace(analysis, sound=replace(analysis.sound, fingerprint=fingerprint))
+        sound = replace(analysis.sound, fingerprint=fingerprint, speech_seconds=0.3 * len(words))
+        return replace(analysis, sound=sound)
 
 
 def _obey(said):

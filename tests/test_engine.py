@@ -5,6 +5,7 @@ import pytest
 from fakes import read_rows, record
 
 import oracy
+from oracy.engine import with_overrides
 from oracy.scoring.forms import Form
 
 
@@ -40,6 +41,21 @@ def test_a_forms_tasks_go_by_number_or_else_in_the_order_given(fake, tmp_path, n
     test = fake.score_test(files, "four-task")
     assert [each and each.id for each in test.responses] == order
     assert test.responses[3].task == Form.load("four-task").tasks[3].task
+
+
+def test_a_blank_text_or_transcript_is_none(fake, tmp_path):
+    path = record(tmp_path / "a.wav")
+    assert fake.analyze(path, " ", " ") == fake.analyze(path)
+    assert with_overrides(oracy.Task(), " ", "\n") == oracy.Task()
+
+
+def test_a_transcribers_notes_are_not_words(fake, tmp_path):
+    noted = "[door shuts] I (Laughs) [Um] like <unk> (0.5) the (park) {NS}[00:05]"
+    said = "i um like the park"
+    analysis = fake.analyze(record(tmp_path / "a.wav"), transcript=noted)
+    assert " ".join(each.text for each in analysis.words) == said
+    (tmp_path / "m.csv").write_text(f"id,transcript\nnoted,{noted}\nplain,{said}\n")
+    assert list(oracy.features(tmp_path / "m.csv")["numwds"]) == [4, 4]
 
 
 def test_too_few_files_without_numbers_are_not_guessed_at(fake):

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from oracy.analysis import Analysis
 from oracy.errors import UnreadableError, UsageError
-from oracy.formats.saved import Saved, describes, is_saved, read_saved
+from oracy.formats.annotations import without_notes
+from oracy.formats.saved import Saved, describes, is_saved, read_saved, unless_blank
 from oracy.formats.task_numbers import match_tasks
 from oracy.scoring.results import ResponseScore, TestScore
 from oracy.task import Task
@@ -74,7 +75,7 @@ class Engine:
         aligned in place of recognition. A saved analysis is heard again only if either differs
         from its own, or if its words were corrected.
         """
-        text = text if text and text.strip() else None
+        text, transcript = unless_blank(text), unless_blank(transcript)
         if isinstance(source, Analysis):
             return self._revise(Saved(source), source.id, id or source.id, text, transcript)
         path = Path(source)
@@ -143,6 +144,7 @@ class Engine:
             return unreadable(id, str(error), task)
 
     def _hear(self, path: Path, id: str, text: str | None, transcript: str | None) -> Analysis:
+        transcript = transcript and without_notes(transcript)
         analysis = self.load().listen(path, id=id, text=text, transcript=transcript)
         return replace(analysis, audio=str(path.absolute()))
 
@@ -152,14 +154,14 @@ class Engine:
         old = saved.analysis
         text = text or old.text
         transcript = saved.transcript if transcript is None else transcript
-        if transcript is None and text == old.text:
+        if transcript is None and text == old.text and not saved.corrected:
             return replace(old, id=id)
         if transcript is None and old.recognizer == "transcript":
             transcript = old.recognized
         if not old.duration and not old.audio:
             from oracy.speech.transcript import analyze_transcript
 
-            return analyze_transcript(id, transcript or "", text)
+            return analyze_transcript(id, without_notes(transcript or ""), text)
         if old.audio is None or not Path(old.audio).is_file():
             raise UnreadableError(
                 f"{name}: its words or text must be aligned again, but its recording "
@@ -192,6 +194,7 @@ def load_form(form: "Form | StrPath | None") -> "Form | None":
 
 
 def with_overrides(task: Task, prompt: str | None, text: str | None) -> Task:
+    prompt, text = unless_blank(prompt), unless_blank(text)
     if prompt and prompt != task.prompt:
         # Key points and a passage belong to the question that they were written for.
         kept = task if task.prompt is None else replace(task, key_points=(), passage=None)

@@ -70,6 +70,16 @@ def test_the_json_has_the_promised_names_and_the_pauses():
     assert record["pauses"] == [{"start": 0.9, "end": 1.4}]
 
 
+@pytest.mark.parametrize(("text", "outcome"), [("I think so", Outcome.SAID), ("", None)])
+def test_a_text_that_is_changed_in_the_json_is_aligned_again(fake, saved, text, outcome):
+    path = saved(analysis_json, text="We sing")
+    edit(path, '"We sing"', f'"{text}"')
+    fakes.record(path.parents[1] / "audio" / "a.wav", "I think so")
+    analysis = fake.analyze(path)
+    assert (said(analysis), analysis.text) == ("i think so", text or None)
+    assert analysis.words[0].outcome == outcome
+
+
 def test_an_untouched_json_is_not_heard_again(saved):
     path = saved(analysis_json)
     shutil.rmtree(path.parents[1] / "audio")

@@ -121,12 +121,8 @@ class Job(Generic[T]):
     ) -> Iterator[tuple[Analysis, Path | None]]:
         response, location = self.response, self.response.location
         if location is None:
-            from oracy.speech.transcript import analyze_transcript
-
-            yield (
-                analyze_transcript(response.id, response.transcript or "", response.task.text),
-                None,
-            )
+            unheard = Analysis(response.id, 0.0, ())
+            yield Engine().analyze(unheard, response.task.text, response.transcript), None
             return
         with ExitStack() as stack:
             path = None

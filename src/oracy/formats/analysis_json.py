@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from oracy.analysis import Analysis
 from oracy.errors import UnreadableError
 from oracy.features.sample import Thresholds
-from oracy.formats.saved import Saved, checksum, locate, route
+from oracy.formats.saved import Saved, checksum, locate, route, unless_blank
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -47,12 +47,14 @@ def read_json(path: Path) -> Saved:
     analysis, record = _parse(path.read_bytes(), str(path))
     relative = record.get("audio_relative")
     audio = locate(path, analysis.audio, relative if isinstance(relative, str) else None)
-    analysis = replace(analysis, audio=audio)
+    analysis = replace(analysis, audio=audio, text=unless_blank(analysis.text))
     now, then = _checksums(analysis), record.get("checksums")
     if not isinstance(then, dict) or now["words"] != then.get("words"):
         return Saved(analysis, " ".join(word.text for word in analysis.tokens), corrected=True)
     if now["recognized"] != then.get("recognized"):
         return Saved(analysis, analysis.recognized, corrected=True)
+    if now["text"] != then.get("text", now["text"]):
+        return Saved(analysis, corrected=True)
     _check_times(analysis, path)
     return Saved(analysis)
 
@@ -69,6 +71,7 @@ def _checksums(analysis: Analysis) -> dict[str, str]:
     return {
         "words": checksum(word.text for word in analysis.tokens),
         "recognized": checksum([analysis.recognized]),
+        "text": checksum([analysis.text or ""]),
     }
 
 

@@ -28,6 +28,7 @@ class Saved:
     transcript: str | None = None
     """Words to align to the recording, where the file's own measurements cannot be used."""
     corrected: bool = False
+    """Someone changed its words or its text."""
 
 
 def is_saved(name: str | Path) -> bool:
@@ -54,6 +55,10 @@ def read_saved(path: Path) -> Saved:
         raise UnreadableError(f"{path}: there is no such file. Check the path.") from error
     except OSError as error:
         raise UnreadableError(f"{path}: the file cannot be opened ({error.strerror}).") from error
+
+
+def unless_blank(words: str | None) -> str | None:
+    return words if words and words.strip() else None
 
 
 def checksum(words: Iterable[str]) -> str:
