@@ -3,7 +3,6 @@
 The filter and each model are fitted again here, without the speakers that they are measured on.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,6 +20,7 @@ from scripts.scoring import fit_models
 from scripts.scoring.corpora import Corpora, Corpus
 from scripts.scoring.fit_filter import attempts, fit_filter
 from scripts.scoring.simulation import human_means
+from scripts.scoring.tables import anomalous, publish
 
 FOLDS = 5
 SET_SIZES = (1, 4, 7, 20)
@@ -32,35 +32,30 @@ def folds(groups: np.ndarray, count: int = FOLDS) -> Iterator[np.ndarray]:
         yield np.isin(np.arange(len(groups)), test)
 
 
-def tally(name: str, reasons: list[str]) -> None:
-    counts = Counter(filter(None, reasons))
-    print(f"  {name}: {counts.total()} of {len(reasons)} anomalous {dict(counts)}")
-
-
-def measure_filter(corpora: Corpora) -> None:
-    print("Filter")
+def measure_filter(corpora: Corpora) -> Iterator[tuple]:
     (scorable, speakers), unscorable = attempts(corpora), corpora["unscorable"].samples
     kinds = np.array([sample.analysis.id.rsplit("-", 1)[0] for sample in unscorable])
-    reasons: dict[str, list[str]] = {"unscorable": [], "with a text": [], "with no text": []}
+    caught, scripted, unscripted = [], [], []
     for speaker_out, kind_out in zip(folds(np.array(speakers)), folds(kinds), strict=True):
         fitted = fit_filter(
             [scorable[at] for at in np.flatnonzero(~speaker_out)],
             [unscorable[at] for at in np.flatnonzero(~kind_out)],
         )
-        reasons["unscorable"] += [screen(unscorable[at], fitted) for at in np.flatnonzero(kind_out)]
+        caught += [screen(unscorable[at], fitted) for at in np.flatnonzero(kind_out)]
         for sample in (scorable[at] for at in np.flatnonzero(speaker_out)):
-            name = "with a text" if sample.task.scripted else "with no text"
-            reasons[name].append(screen(sample, fitted))
-    for name, found in reasons.items():
-        tally(name, found)
-    for name in ("spontaneous", "mismatched"):
-        results = [score_response(each.analysis, each.task) for each in corpora[name].samples]
-        tally(name, [each.reason for each in results])
-    good = sum(each.score is not None and each.score > 2 for each in results)
-    print(f"  mismatched and scored above the bottom fifth: {good}")
+            (scripted if sample.task.scripted else unscripted).append(screen(sample, fitted))
+    yield "Noise, music and other languages", *anomalous(caught)
+    yield "Learners' sentences, with their text", *anomalous(scripted)
+    yield "Those of 8 words or more with no text, and native speakers", *anomalous(unscripted)
+    results = [score_response(each.analysis, each.task) for each in corpora["spontaneous"].samples]
+    yield "Spontaneous speech, with fatal advisories", *anomalous([r.reason for r in results])
+    results = [score_response(each.analysis, each.task) for each in corpora["mismatched"].samples]
+    count, why = anomalous([each.reason for each in results])
+    above = sum(each.score is not None and each.score > 2 for each in results)
+    yield "Sentences with another's text", count, f"{why}; {above} scored above 2 of 10"
 
 
-def measure_spontaneous(name: str, design: tuple[dict, ...], corpus: Corpus) -> None:
+def measure_spontaneous(name: str, design: tuple[dict, ...], corpus: Corpus) -> tuple:
     speakers, classes = corpus.labels("test"), corpus.labels("fluency_class").astype(int)
     scores = np.zeros(len(classes))
     for out in folds(speakers, len(set(speakers))):
@@ -72,12 +67,11 @@ def measure_spontaneous(name: str, design: tuple[dict, ...], corpus: Corpus) -> 
     low, high = np.nanpercentile(
         [spearmanr(scores[r], classes[r])[0] for r in resampled], [2.5, 97.5]
     )
-    means = " / ".join(f"{scores[classes == level].mean():.2f}" for level in (1, 2, 3))
-    rho = spearmanr(scores, classes)[0]
-    print(f"{name}: class means {means}; Spearman {rho:.2f} ({low:.2f} to {high:.2f})")
+    means = (f"{scores[classes == level].mean():.2f}" for level in (1, 2, 3))
+    return f"`{name}`", *means, f"{spearmanr(scores, classes)[0]:.2f} ({low:.2f} to {high:.2f})"
 
 
-def measure_read_aloud(corpus: Corpus) -> None:
+def measure_read_aloud(corpus: Corpus) -> Iterator[tuple]:
     corpus = corpus.where([not screen(sample) for sample in corpus.samples])
     speakers, human = corpus.labels("speaker"), corpus.labels("human_total").astype(float)
     scores, covered, widths = np.zeros(len(human)), {}, {}
@@ -90,14 +84,15 @@ def measure_read_aloud(corpus: Corpus) -> None:
             truth = human[out][sets].mean(axis=1)
             covered.setdefault(size, []).extend((low <= truth) & (truth <= high))
             widths.setdefault(size, []).extend(high - low)
-    error = np.sqrt(np.mean((scores - human) ** 2))
-    print(f"read-aloud: r {pearsonr(scores, human)[0]:.3f}, RMSE {error:.2f}")
     for size in SET_SIZES:
-        print(f"  sets of {size}: {np.mean(covered[size]):.1%}, {np.mean(widths[size]):.1f} wide")
+        sets = speaker_sets(speakers, size)
+        machine, truth = scores[sets].mean(axis=1), human[sets].mean(axis=1)
+        r, error = pearsonr(machine, truth)[0], np.sqrt(np.mean((machine - truth) ** 2))
+        coverage, width = np.mean(covered[size]), np.mean(widths[size])
+        yield size, f"{r:.3f}", f"{error:.2f}", f"{coverage:.1%}", f"{width:.1f}"
 
 
-def measure_simulated() -> None:
-    print("Simulated tests")
+def measure_simulated() -> Iterator[tuple]:
     # The mean and deviation of the machine's scores in Xi et al. 2008, Table 11.
     machine = np.random.default_rng(1).normal(2.78, 0.33, 5_000).clip(1, 4)
     for tasks in (1, 4, 6):
@@ -112,16 +107,24 @@ def measure_simulated() -> None:
             for each, mean in zip(totals, human, strict=True)
         ]
         exact = (low <= human) & (human <= high)
-        print(f"  {tasks} tasks: covers {exact.mean():.1%}; {np.mean(rounded):.1%} on 0-30")
+        yield tasks, f"{exact.mean():.1%}", f"{np.mean(rounded):.1%}"
 
 
 def main() -> None:
     corpora = Corpora.from_arguments(__doc__)
-    measure_filter(corpora)
-    measure_spontaneous("speechrater", fit_models.SPEECHRATER, corpora["spontaneous"])
-    measure_spontaneous("practice", fit_models.PRACTICE, corpora["spontaneous"])
-    measure_read_aloud(corpora["read-aloud"])
-    measure_simulated()
+    publish("filter", ("Recordings", "Anomalous", "Reasons"), measure_filter(corpora))
+    designs = {"practice": fit_models.PRACTICE, "speechrater": fit_models.SPEECHRATER}
+    publish(
+        "spontaneous",
+        ("Model", "Low class", "Middle class", "High class", "Spearman with the class"),
+        [measure_spontaneous(*design, corpora["spontaneous"]) for design in designs.items()],
+    )
+    publish(
+        "read-aloud",
+        ("Sentences", "Pearson r", "RMSE", "Interval covers", "Its width"),
+        measure_read_aloud(corpora["read-aloud"]),
+    )
+    publish("simulated", ("Tasks", "Covers, unrounded", "Covers, on 0 to 30"), measure_simulated())
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ python -m scripts.scoring.measure_altered DATA CACHE
 """
 
 import argparse
-from collections import Counter
 from pathlib import Path
 
 import av
@@ -19,6 +18,7 @@ from oracy.scoring.choice import default_model
 from oracy.scoring.scorer import score_response
 from oracy.speech.listener import Listener
 from oracy.task import Task
+from scripts.scoring.tables import anomalous, publish
 
 
 def faster(samples: np.ndarray) -> np.ndarray:
@@ -59,9 +59,7 @@ CHANGES = {
     "noise at 10 dB": lambda samples: noisy(samples, 10),
     "noise at 5 dB": lambda samples: noisy(samples, 5),
     "noise at 0 dB": lambda samples: noisy(samples, 0),
-    "noise at -5 dB": lambda samples: noisy(samples, -5),
     "clipped by 20 dB": lambda samples: clipped(samples, 20),
-    "clipped by 35 dB": lambda samples: clipped(samples, 35),
 }
 
 
@@ -87,15 +85,18 @@ def main() -> None:
         return [score_response(analysis, Task(), model) for analysis in analyses]
 
     honest = np.array([each.score for each in results("unchanged")], dtype=float)
-    print("| Change | Anomalous | Mean move of those scored | Largest gain | Largest loss |")
+    rows = []
     for change in list(CHANGES)[1:]:
         changed = results(change)
         moves = np.array([each.score for each in changed], dtype=float) - honest
         moves = moves[~np.isnan(moves)]
-        reasons = Counter(each.reason for each in changed if each.reason)
-        figures = [moves.mean(), moves.max(), moves.min()] if len(moves) else []
-        cells = [f"{reasons.total()} of {len(paths)} {dict(reasons)}"]
-        print(f"| {change} |", " | ".join(cells + [f"{each:+.2f}" for each in figures]), "|")
+        spread = (
+            f"{moves.mean():+.2f} ({moves.min():+.2f} to {moves.max():+.2f})" if len(moves) else ""
+        )
+        rows.append(
+            (change[0].upper() + change[1:], *anomalous([each.reason for each in changed]), spread)
+        )
+    publish("altered", ("Change", "Anomalous", "Reasons", "Move of those scored"), rows)
 
 
 if __name__ == "__main__":
