@@ -14,7 +14,8 @@ def heard(words, **fields):
     """An analysis of these words, over a flat and clean signal."""
     duration = fields.pop("duration", words[-1].end + 0.5 if words else 5.0)
     frames = round(duration / FRAME_SECONDS)
-    fields.setdefault("sound", Sound(power=(-20.0,) * frames, pitch=(120.0,) * frames))
+    voiced = sum(each.duration for each in words)
+    fields.setdefault("sound", Sound((-20.0,) * frames, (120.0,) * frames, speech_seconds=voiced))
     fields.setdefault("recognized", " ".join(each.text for each in words))
     return Analysis(fields.pop("id", "response"), duration, tuple(words), **fields)
 
