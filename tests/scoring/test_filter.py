@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from builders import sample
 from speakers import HALTING, says
@@ -28,6 +30,8 @@ def test_a_real_attempt_is_not_turned_away(analysis):
     [
         (says("", level=-120), "silence"),
         (says("", snr=3), "no-speech"),
+        (says(WEAK, level=-120, snr=0, speech_seconds=0), "silence"),
+        (replace(says(WEAK, FOREIGN, confidence=0.2), recognizer="transcript"), "wrong-transcript"),
         (says("oh no", FOREIGN, confidence=0.2), "no-speech"),
         (says("I don't know"), "too-brief"),
         (says(WEAK, snr=5), "too-noisy"),

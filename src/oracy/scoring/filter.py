@@ -31,11 +31,12 @@ REASONS = {
     "too-brief": "There are too few words to score. Say a few sentences, even simple ones.",
     "not-english": "This did not sound like English. Please answer in English.",
     "wrong-sentence": "This did not sound like the sentence of this task. Say it word for word.",
+    "wrong-transcript": "The transcript does not match this recording. Correct it, or leave it out.",
     "filtered": "This is not like the answers that your programme scores. Answer the question "
     "fully, in a quiet place.",
 }
-TECHNICAL_FAULTS = frozenset({"too-quiet", "too-noisy", "distorted"})
-"""The speaker made an attempt, and the recording lost it."""
+TECHNICAL_FAULTS = frozenset({"too-quiet", "too-noisy", "distorted", "wrong-transcript"})
+"""The speaker made an attempt, and a fault that is not theirs lost it."""
 
 FEATURES = ("types", "confavg", "powmean", "powmeandev")
 USUAL_SECONDS = 45.0
@@ -45,11 +46,12 @@ FAINT_DBFS = -55.0
 LEAST_SNR = 8.0
 LEAST_SNR_IF_UNSURE = 12.0
 MOST_CLIPPING = 0.35
-LEAST_TEXT_MATCH = 0.5
+LEAST_TEXT_MATCH = 0.1
 SURE_WORDS = 0.65
 """A `confavg` above which the recogniser surely heard English words."""
-ILL_FITTING_WORDS = 10.0
-"""An `amscore` above which the words are not what was said."""
+ILL_FITTING_WORDS, UNRELATED_WORDS = 10.0, 20.0
+"""An `amscore` above which the words may not be what was said, and one above which they are not."""
+LEAST_ENGLISH = 0.1
 
 
 class Filter(Stored):
@@ -96,21 +98,33 @@ def screen(sample: Sample, model: Filter | None = None) -> str:
     if sound is None:
         return "" if enough else "too-brief" if analysis.spoken else "no-speech"
 
+    wordless = "silence" if sound.level < FAINT_DBFS else "no-speech"
+    # First, because a transcript's words can be aligned to any sound at all.
+    if not sound.speech_seconds:
+        return wordless
+
     inputs = filter_inputs(sample)
     accepted = bool(analysis.spoken) and (model or shipped_filter()).accepts(inputs)
     sure = inputs["confavg"] >= SURE_WORDS
+    misfit = amscore(sample) or 0.0
     has_voice = sound.speech_seconds >= 2 or (accepted and enough)
     if has_voice and (fault := _poor_sound(sound, sure)):
         return fault
-    if not analysis.spoken and analysis.text_match is None:
-        return "silence" if sound.level < FAINT_DBFS else "no-speech"
     if analysis.text_match is not None and analysis.text_match < LEAST_TEXT_MATCH:
         return "wrong-sentence"
-    if not sample.task.scripted and enough and not sure and _is_another_language(sample, sound):
-        return "not-english"
+    if not analysis.spoken:
+        return wordless
+    if enough and not sample.task.scripted:
+        # Whisper doubts many accents too, but the English words that it then hears fit the sound.
+        if not sure and misfit > ILL_FITTING_WORDS and sound.english < LEAST_ENGLISH:
+            return "not-english"
+        if misfit > UNRELATED_WORDS and analysis.recognizer == "transcript":
+            return "wrong-transcript"
+        if misfit > UNRELATED_WORDS and not sure:
+            return "not-english"
     if accepted and enough:
         return ""
-    return "too-brief" if sound.speech_seconds >= 0.3 and _misfit(sample) <= 2 else "no-speech"
+    return "too-brief" if sound.speech_seconds >= 0.3 and misfit <= UNRELATED_WORDS else "no-speech"
 
 
 def _share_of_usual(task: Task) -> float:
@@ -124,13 +138,3 @@ def _poor_sound(sound: Sound, sure: bool) -> str:
     if sound.snr < (LEAST_SNR if sure else LEAST_SNR_IF_UNSURE):
         return "too-quiet" if sound.level < FAINT_DBFS else "too-noisy"
     return ""
-
-
-def _misfit(sample: Sample) -> float:
-    return (amscore(sample) or 0) / ILL_FITTING_WORDS
-
-
-def _is_another_language(sample: Sample, sound: Sound) -> bool:
-    """Whisper doubts many accents too, but the English words that it then hears fit the sound."""
-    misfit = _misfit(sample)
-    return (misfit > 1 and sound.english < 0.1) or misfit > 2
