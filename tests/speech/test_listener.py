@@ -162,6 +162,40 @@ def test_an_unchanged_transcript_changes_no_time_or_rating(described):
     ]
 
 
-def test_a_text_with_no_words_is_refused(listener, samples):
+def test_a_transcript_overrules_the_sound_on_what_was_read(described):
+    words = described(SENTENCE, SENTENCE.replace("small", "tall")).words
+    assert {w.text for w in words if w.outcome is not Outcome.SAID} == {"small"}
+
+
+def test_the_unread_half_of_a_text_is_omitted(described):
+    rest = "and there are two reasons why it is the one that I like"
+    analysis = described(f"{SENTENCE} {rest}")
+    assert [w.text for w in analysis.words if w.outcome is Outcome.OMITTED] == split_words(rest)
+    assert analysis.text_match > 0.5
+
+
+def test_long_speech_that_holds_a_short_text_is_no_attempt_at_it(described):
+    assert described("park").text_match < 0.1
+
+
+def test_one_word_is_heard(listener, sentence, described):
+    park = described().words[8]
+    sound = np.pad(sentence[round(park.start * RATE) : round(park.end * RATE)], RATE)
+    assert [word.outcome for word in listener.analyze(sound, id="", text="park").spoken] == [
+        Outcome.SAID
+    ]
+
+
+@pytest.mark.parametrize("gain", [0.3, 0.01])
+def test_a_loud_beep_changes_nothing(listener, sentence, described, gain):
+    beep = 0.9 * np.sin(2 * np.pi * 1000 * np.arange(RATE // 2) / RATE)
+    analysis = listener.analyze(spliced(sentence * gain, 0, np.pad(beep, RATE // 2)), id="")
+    assert texts(analysis) == split_words(SENTENCE)
+    assert analysis.sound.clipping < 0.05
+    assert analysis.ratings.delivery == pytest.approx(described().ratings.delivery, abs=0.3)
+
+
+@pytest.mark.parametrize("text", ["...", "我喜欢公园"])
+def test_a_text_with_no_english_is_refused(listener, samples, text):
     with pytest.raises(UnreadableError, match="has no words"):
-        listener.listen(samples / "fluent" / "fluent-1.opus", id="", text="...")
+        listener.listen(samples / "fluent" / "fluent-1.opus", id="", text=text)

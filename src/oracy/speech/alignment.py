@@ -44,6 +44,8 @@ class Slot:
     """A word of the task's text."""
     ruled_out: bool = False
     """A transcript says that it was not said."""
+    misread: bool = False
+    """Another word was said in its place."""
     repeat: bool = False
     witness: float = 0.0
     """Whisper-base's confidence in what it heard here."""

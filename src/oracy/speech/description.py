@@ -8,7 +8,7 @@ from oracy.speech.alignment import Role, has_words
 from oracy.speech.ear import Heard
 from oracy.speech.given import place_text, place_transcript
 from oracy.speech.heads import Heads
-from oracy.speech.matching import match_evidence, match_probability
+from oracy.speech.matching import text_match
 from oracy.speech.units import make_units
 from oracy.speech.words import Clock, make_words
 
@@ -23,6 +23,16 @@ class Recording:
 
 def describe(
     recording: Recording, heads: Heads, id: str, text: str | None, transcript: str | None = None
+) -> Analysis:
+    analysis = _described(recording, heads, id, text, transcript)
+    if recording.heard.doubted and transcript is None and (analysis.text_match or 0) < 0.5:
+        wordless = replace(recording, heard=recording.heard.without_words())
+        return _described(wordless, heads, id, text, None)
+    return analysis
+
+
+def _described(
+    recording: Recording, heads: Heads, id: str, text: str | None, transcript: str | None
 ) -> Analysis:
     track, by_base = recording.heard.track, recording.heard.by_base
     segments, verbatim = recording.heard.by_chosen, transcript is not None
@@ -42,7 +52,7 @@ def describe(
     )
     if text is not None and has_words(segments):
         segments = place_text(track.learner, text, segments, by_base, verbatim=verbatim)
-        match = match_probability(heads.ratings, match_evidence(track.learner, segments))
+        match = text_match(heads.ratings, track.learner, segments)
         analysis = replace(analysis, text_match=round(match, 4))
     if not has_words(segments):
         return analysis

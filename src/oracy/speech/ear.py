@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from oracy.audio import Samples
-from oracy.speech.alignment import Segment
+from oracy.speech.alignment import Segment, fit, has_words
 from oracy.speech.heads import Heads
 from oracy.speech.loudness import HOP
 from oracy.speech.phones import Track, make_track
@@ -19,6 +19,7 @@ from oracy.speech.whisper import Whisper
 _FEWEST_SPEECH_FRAMES = 5
 _FEW_WORDS = 5
 _LEAST_DOUBT = 0.25
+_CLEAR_FIT = 0.85
 _MARGIN = 15 * HOP
 
 
@@ -29,12 +30,16 @@ class Heard:
     """Whisper-base's words. The ratings were fitted on them, whichever recogniser is chosen."""
     by_chosen: list[Segment]
     english: float
+    doubted: bool = False
+    """The words may have been made of a noise. Only a text that they match can vouch for them."""
 
     @staticmethod
     def join(parts: list["Heard"]) -> "Heard":
         by_base: list[Segment] = []
         by_chosen: list[Segment] = []
         done = 0
+        doubted = all(part.doubted or not has_words(part.by_base) for part in parts)
+        parts = [part.without_words() if part.doubted and not doubted else part for part in parts]
         for part in parts:
             by_base += [segment.shifted(done) for segment in part.by_base]
             by_chosen += [segment.shifted(done) for segment in part.by_chosen]
@@ -42,7 +47,11 @@ class Heard:
         speech = [part.track.speech.sum() * bool(part.by_base) + 1e-6 for part in parts]
         english = float(np.average([part.english for part in parts], weights=speech))
         track = Track.join([part.track for part in parts])
-        return Heard(track, by_base, by_base if by_chosen == by_base else by_chosen, english)
+        by_chosen = by_base if by_chosen == by_base else by_chosen
+        return Heard(track, by_base, by_chosen, english, doubted and has_words(by_base))
+
+    def without_words(self) -> "Heard":
+        return Heard(self.track, [], [], self.english)
 
 
 def hear(samples: Samples, start: int, base: Whisper, heads: Heads, chosen: Recognizer) -> Heard:
@@ -56,20 +65,22 @@ def hear(samples: Samples, start: int, base: Whisper, heads: Heads, chosen: Reco
 
     def placed(tokens: list[Token], recognizer: Recognizer) -> list[Segment]:
         rehear = partial(_rehear, recognizer.recognize, samples)
-        segments = place_recognized(track.learner, tokens, rehear)
-        return [] if _is_invented(segments, reading.no_speech) else segments
+        return place_recognized(track.learner, tokens, rehear)
 
     by_base = placed(reading.tokens, base)
     by_chosen = by_base if chosen is base else placed(chosen.recognize(samples), chosen)
-    return Heard(track, by_base, by_chosen, reading.english)
+    doubted = _may_be_noise(track, by_base, reading.no_speech)
+    return Heard(track, by_base, by_chosen, reading.english, doubted)
 
 
-def _is_invented(segments: list[Segment], no_speech: float) -> bool:
+def _may_be_noise(track: Track, segments: list[Segment], no_speech: float) -> bool:
     """A cry or a bark gives a few words, which Whisper believes less than that nobody spoke."""
-    words = [segment.slot for segment in segments if segment.is_word]
-    if not words or len({word.text for word in words}) > _FEW_WORDS:
+    words = [segment for segment in segments if segment.is_word]
+    if not words or len({word.slot.text for word in words}) > _FEW_WORDS:
         return False
-    return no_speech > max(_LEAST_DOUBT, float(np.mean([word.confidence for word in words])))
+    if any(len(word.phones) > 2 and fit(track.learner, word) > _CLEAR_FIT for word in words):
+        return False
+    return no_speech > max(_LEAST_DOUBT, float(np.mean([word.slot.confidence for word in words])))
 
 
 def _rehear(

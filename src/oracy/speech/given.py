@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, islice, pairwise, product
 
+from oracy.language.pronouncing import pronunciations
 from oracy.language.tokens import as_filler, split_words
-from oracy.speech.alignment import CERTAIN, Role, Segment, Slot, align
+from oracy.speech import miscues
+from oracy.speech.alignment import CERTAIN, Role, Segment, Slot, align, phone_class
 from oracy.speech.comparison import compare, witnessed
 from oracy.speech.encoder import Floats
 
@@ -13,6 +15,7 @@ from oracy.speech.encoder import Floats
 _IF_SAME, _IF_OTHER, _IF_NOTHING = 30.0, 18.0, 4.0
 # A word that the text lacks must earn its place.
 _INSERTED = -6.0
+_MOST_WAYS = 256
 # Time and memory grow with the square of what is aligned at once.
 _PIECE_FRAMES, _LONGEST_PIECE = 1500, 6000
 
@@ -37,15 +40,39 @@ def place_text(
     for block in compare(words, [each.slot.text for each in tokens]):
         others = [tokens[index].slot for index in block.heard]
         replaced = bool(block.given) and any(not as_filler(other.text) for other in others)
-        if not replaced:
-            slots += [replace(o, skip_cost=CERTAIN if verbatim else _INSERTED) for o in others]
+        extra = [o for o in others if not replaced or (verbatim and as_filler(o.text))]
+        extra = [] if block.same else extra
+        extra = [replace(o, skip_cost=CERTAIN if verbatim else _INSERTED) for o in extra]
+        leading = next((n for n, other in enumerate(others) if not as_filler(other.text)), 0)
+        leading = leading if replaced else len(extra)
         cost = _IF_SAME if block.same else _IF_OTHER if replaced else _IF_NOTHING
         cost = CERTAIN if verbatim and block.same else cost
         absent = verbatim and not replaced
-        slots += [Slot(words[i], 0, cost, scripted=True, ruled_out=absent) for i in block.given]
+        wanted = [words[index] for index in block.given]
+        misread = verbatim and not _sound_alike(wanted, [other.text for other in others])
+        read = [
+            Slot(word, 0, cost, scripted=True, ruled_out=absent and not block.same, misread=misread)
+            for word in wanted
+        ]
+        slots += [*extra[:leading], *read, *extra[leading:]]
     segments = _place(logp, slots, heard, verbatim=verbatim)
+    if not verbatim:
+        segments = miscues.strays_skipped(segments)
+        if attempted := miscues.with_attempts_required(logp, segments):
+            segments = _place(logp, attempted, heard, verbatim=False)
+        segments = miscues.substitutions_marked(logp, segments, heard)
     kept = [each for each in segments if each.slot.scripted or each.role is not Role.SKIPPED]
     return _fragments_named(kept, tokens)
+
+
+def _sound_alike(text: Sequence[str], said: Sequence[str]) -> bool:
+    """True for the same words, and for `10` and `ten`, or `their` and `there`."""
+
+    def ways(words: Sequence[str]) -> set[tuple[int, ...]]:
+        choices = product(*(pronunciations(word) for word in words if not as_filler(word)))
+        return {tuple(map(phone_class, chain(*way))) for way in islice(choices, _MOST_WAYS)}
+
+    return text == said or bool(ways(text) & ways(said))
 
 
 def _place(

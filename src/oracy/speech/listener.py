@@ -1,6 +1,7 @@
 """A recording to its analysis: all that is slow happens here, once."""
 
 import hashlib
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -13,16 +14,20 @@ from oracy.cores import allowed_cores
 from oracy.errors import UnreadableError
 from oracy.language.tokens import split_words
 from oracy.speech import loudness
+from oracy.speech.alignment import has_words
 from oracy.speech.description import Recording, describe
 from oracy.speech.ear import Heard, hear
 from oracy.speech.heads import Heads
 from oracy.speech.identity import HEADS, identity
+from oracy.speech.network import Indices
 from oracy.speech.recognizer import DEFAULT, Recognizer, choose
 from oracy.speech.vosk import Vosk
 from oracy.speech.whisper import Whisper
 from oracy.speech.windows import Window, cut_windows, window_samples
 
 MAX_WORDS = 10_000
+# dB above the speech, and frames.
+_LOUD_BEEP, _LOUD_BUMP, _LONGEST_BUMP = 8, 25, 75
 
 
 class Listener:
@@ -58,6 +63,22 @@ class Listener:
     def hear(self, samples: Samples) -> Recording:
         power = loudness.frame_power(samples)
         level = loudness.loud_level(power)
+        heard = self._hear_at(samples, power, level)
+        # A beep or a bump may have set the level, and made the speech faint beside it.
+        if has_words(heard.by_base):
+            rest, margin = power[_speech_frames(heard, power)], _LOUD_BEEP
+        else:
+            rest, margin = np.sort(power)[:-_LONGEST_BUMP], _LOUD_BUMP
+        if loudness.DIGITAL_SILENCE < (lower := loudness.loud_level(rest)) < level - margin:
+            muted = samples.copy()
+            loudness.framed(muted)[power > lower + _LOUD_BUMP] = 0
+            again = self._hear_at(muted, loudness.frame_power(muted), lower)
+            if has_words(again.by_base) and not again.doubted:
+                heard, level = again, lower
+        sound = _sound(samples, power, level, heard)
+        return Recording(heard, sound, round(len(samples) / RATE, 3), self._name)
+
+    def _hear_at(self, samples: Samples, power: loudness.Decibels, level: float) -> Heard:
         # Silence is heard as one short window, so that it needs no path of its own.
         windows = cut_windows(power, level) or [Window(-10, 0)]
 
@@ -66,32 +87,34 @@ class Listener:
             return hear(sound, window.start, self._base, self.heads, self._chosen)
 
         with ThreadPoolExecutor(self._threads) as pool:
-            heard = Heard.join(list((pool.map if self._threads > 1 else map)(hear_window, windows)))
-        sound = _sound(samples, power, level, heard)
-        return Recording(heard, sound, round(len(samples) / RATE, 3), self._name)
+            return Heard.join(list((pool.map if self._threads > 1 else map)(hear_window, windows)))
 
 
 def _check_words(path: Path, text: str | None, transcript: str | None) -> None:
-    if text is not None and not split_words(text):
-        raise UnreadableError(f'{path}: its text, "{text[:40]}", has no words to read.')
+    if text is not None and not re.search("[a-z0-9]", " ".join(split_words(text))):
+        raise UnreadableError(f'{path}: its text, "{text[:40]}", has no words of English.')
     for name, words in (("text", text), ("transcript", transcript)):
         if len(split_words(words or "")) > MAX_WORDS:
             raise UnreadableError(f"{path}: its {name} is past the limit of {MAX_WORDS:,} words.")
 
 
+def _speech_frames(heard: Heard, power: loudness.Decibels) -> Indices:
+    frames = heard.track.frames[heard.track.speech > 0.5]
+    return frames[(frames >= 0) & (frames < len(power))]
+
+
 def _sound(samples: Samples, power: loudness.Decibels, level: float, heard: Heard) -> Sound:
-    track = heard.track
-    speech = track.speech > 0.5
-    voiced = speech & (track.frames >= 0) & (track.frames < len(power))
+    track, speech = heard.track, _speech_frames(heard, power)
     pitch = np.zeros(len(power))
-    pitch[track.frames[voiced]] = track.stretch.pitch[voiced]
+    pitch[speech] = track.stretch.pitch[np.isin(track.frames, speech)]
+    voice = loudness.framed(samples)[speech].ravel()
     return Sound(
         power=tuple(power.round(1).tolist()),
         pitch=tuple(pitch.round(1).tolist()),
         level=round(level, 1),
         snr=round(loudness.signal_to_noise(samples, power, level), 1),
-        clipping=round(loudness.clipped_share(samples, power, level), 3),
-        speech_seconds=round(int(speech.sum()) * FRAME_SECONDS, 2),
+        clipping=round(loudness.clipped_share(voice, power[speech], level), 3),
+        speech_seconds=round(len(speech) * FRAME_SECONDS, 2),
         english=round(heard.english, 4),
         fingerprint=hashlib.sha256(samples.tobytes()).hexdigest()[:32],
     )

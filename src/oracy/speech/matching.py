@@ -8,6 +8,8 @@ from oracy.speech.alignment import Role, Segment, fit
 from oracy.speech.encoder import Floats
 from oracy.speech.network import Parameters, dense, relu, standardized
 
+_MOST_ASIDES = 5
+
 
 def match_evidence(logp: Floats, segments: Sequence[Segment]) -> Floats:
     """How well the text's words fit, as shares of the text and as shares of the speech."""
@@ -25,6 +27,12 @@ def match_evidence(logp: Floats, segments: Sequence[Segment]) -> Floats:
     return np.minimum(evidence, [4.0, 6.0] + [1.0] * (len(evidence) - 2)).astype(np.float32)
 
 
-def match_probability(parameters: Parameters, evidence: Floats) -> float:
+def text_match(parameters: Parameters, logp: Floats, segments: Sequence[Segment]) -> float:
+    text = [each.slot.text for each in segments if each.slot.scripted]
+    foreign = sum(each.is_word and each.slot.text not in text for each in segments)
+    # Long speech may hold a short text by chance, which the training pairs never show.
+    if foreign > max(_MOST_ASIDES, 2 * len(text)):
+        return 0.0
+    evidence = match_evidence(logp, segments)
     hidden = relu(dense(parameters, "match.hidden", standardized(parameters, "match", evidence)))
     return float(1 / (1 + np.exp(-dense(parameters, "match", hidden)[0].clip(-30, 30))))

@@ -89,7 +89,7 @@ def _outcome(segment: Segment, word: Word) -> Outcome:
         return Outcome.INSERTED
     if segment.role is Role.SKIPPED:
         return Outcome.OMITTED
-    return Outcome.MISPRONOUNCED if word.flagged else Outcome.SAID
+    return Outcome.MISPRONOUNCED if word.flagged or segment.slot.misread else Outcome.SAID
 
 
 def _inserted_repeats_marked(words: list[Word]) -> tuple[Word, ...]:
