@@ -31,7 +31,7 @@ REASONS = {
     "too-brief": "There are too few words to score. Say a few sentences, even simple ones.",
     "not-english": "This did not sound like English. Please answer in English.",
     "wrong-sentence": "This did not sound like the sentence of this task. Say it word for word.",
-    "wrong-transcript": "The transcript does not match this recording. Correct it, or leave it out.",
+    "wrong-transcript": "The transcript does not match this recording. Correct or remove it.",
     "filtered": "This is not like the answers that your programme scores. Answer the question "
     "fully, in a quiet place.",
 }
@@ -49,9 +49,8 @@ MOST_CLIPPING = 0.35
 LEAST_TEXT_MATCH = 0.1
 SURE_WORDS = 0.65
 """A `confavg` above which the recogniser surely heard English words."""
-ILL_FITTING_WORDS, UNRELATED_WORDS = 10.0, 20.0
-"""An `amscore` above which the words may not be what was said, and one above which they are not."""
-LEAST_ENGLISH = 0.1
+LOOSE_WORDS, ILL_FITTING_WORDS, UNRELATED_WORDS = 7.0, 10.0, 20.0
+"""Values of `amscore` above which it is ever less likely that the words are what was said."""
 
 
 class Filter(Stored):
@@ -116,7 +115,8 @@ def screen(sample: Sample, model: Filter | None = None) -> str:
         return wordless
     if enough and not sample.task.scripted:
         # Whisper doubts many accents too, but the English words that it then hears fit the sound.
-        if not sure and misfit > ILL_FITTING_WORDS and sound.english < LEAST_ENGLISH:
+        doubted = sound.english < 0.1 and misfit > ILL_FITTING_WORDS and not sure
+        if doubted or (sound.english < 0.01 and misfit > LOOSE_WORDS):
             return "not-english"
         if misfit > UNRELATED_WORDS and analysis.recognizer == "transcript":
             return "wrong-transcript"

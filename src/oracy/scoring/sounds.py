@@ -7,8 +7,8 @@ from math import sqrt
 
 from oracy.analysis import Phone, Word
 
-WEAK_PHONE = 1.5
-"""Raters give 2 to a good phone and 1 to a heavily accented one."""
+WEAK_PHONE = 1.7
+"""Raters give 2 to a good phone and 1 to a heavily accented one. Natives are rarely under this."""
 
 # ARPAbet: its IPA symbol, and how to make it.
 SOUNDS = {
