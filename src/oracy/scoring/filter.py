@@ -46,10 +46,10 @@ FAINT_DBFS = -55.0
 LEAST_SNR = 8.0
 LEAST_SNR_IF_UNSURE = 12.0
 MOST_CLIPPING = 0.35
-LEAST_TEXT_MATCH = 0.1
+LEAST_TEXT_MATCH = 0.35
 SURE_WORDS = 0.65
 """A `confavg` above which the recogniser surely heard English words."""
-LOOSE_WORDS, ILL_FITTING_WORDS, UNRELATED_WORDS = 7.0, 10.0, 20.0
+LOOSE_WORDS, ILL_FITTING_WORDS, UNRELATED_WORDS = 7.0, 10.0, 25.0
 """Values of `amscore` above which it is ever less likely that the words are what was said."""
 
 
