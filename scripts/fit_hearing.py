@@ -2,7 +2,7 @@
 
     python -m scripts.fit_hearing DATA WORK
 
-It takes about two hours on two cores and 15 GB under WORK, and goes on where it was stopped.
+It takes about an hour and a half on two cores and 12 GB under WORK, and goes on where it was stopped.
 Each fold's weights are left in WORK/fold-N for `scripts.hear_corpora`.
 """
 
@@ -21,7 +21,7 @@ from scripts.hearing.stages import arguments, in_parallel, stage
 from scripts.hearing.takes import make_takes
 
 # Above the 75% that we promise, since other speakers will be a little harder.
-_FLAG_PRECISION = 0.77
+_FLAG_PRECISION = 0.81
 
 
 def fit_fold(data, work, fold):
@@ -56,12 +56,17 @@ def main():
     native_head(data, work)
     learner_labels(data, work)
     fits = in_parallel(partial(fit_fold, data, work), list(range(FOLDS + 1)))
-    for fold, (parameters, _) in enumerate(fits):
+    flags = []
+    for fold, (parameters, own) in enumerate(fits):
         others = [fault for n, (_, faults) in enumerate(fits) if n != fold for fault in faults]
         folder = HEADS if fold == ALL else work / f"fold-{fold}"
         save_parameters(native_head(data, work), folder / "native-phones.npz")
         save_parameters(learner_head(data, work, fold), folder / "learner-phones.npz")
-        save_parameters(parameters | {"flag_from": flag_threshold(others)}, folder / "ratings.npz")
+        threshold = flag_threshold(others)
+        save_parameters(parameters | {"flag_from": threshold}, folder / "ratings.npz")
+        flags += [(chance >= threshold, truth) for chance, truth in own]
+    flagged, faulted = np.array(flags).T
+    print(f"flags: precision {faulted[flagged].mean():.3f}, recall {flagged[faulted].mean():.3f}")
 
 
 if __name__ == "__main__":

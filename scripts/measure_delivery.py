@@ -45,7 +45,7 @@ def sentence_tables(sentences, with_text, without):
         for groups in (ages, np.array([row.cells["gender"] for row in sentences])):
             print(name, both.groupby(groups).apply(_errors).round(2), sep="\n")
     kept = pd.DataFrame({"id": [row.id for row in sentences], "fold": [r.fold for r in sentences]})
-    kept = kept.join(machine["with text"]).join(machine["without"], rsuffix="_no_text")
+    kept = kept.join(machine["with text"]).join(machine["without"].add_suffix("_no_text"))
     kept.to_csv(PREDICTIONS, index=False, float_format="%.2f")
 
 
