@@ -16,10 +16,18 @@ FOREIGN = HALTING | {"cost": 3.3}
         says(WEAK, HALTING, confidence=0.55),
         says(WEAK, HALTING, level=-70),
         says(WEAK, HALTING, confidence=0.6, english=0.002),
+        says(WEAK, FOREIGN, confidence=0.4, english=0.05),
         says(WEAK, snr=10, clipping=0.08),
         says("we call bear", text="We call bear", text_match=0.9, english=0.01),
     ],
-    ids=["weak", "quiet", "accented", "a poor microphone", "three words of a text"],
+    ids=[
+        "weak",
+        "quiet",
+        "accented",
+        "one misheard sentence",
+        "a poor microphone",
+        "three words of a text",
+    ],
 )
 def test_a_real_attempt_is_not_turned_away(analysis):
     assert screen(sample(analysis)) == ""
@@ -39,6 +47,7 @@ def test_a_real_attempt_is_not_turned_away(analysis):
         (says(WEAK, snr=5, level=-70), "too-quiet"),
         (says(WEAK, clipping=0.6), "distorted"),
         (says(WEAK, FOREIGN, confidence=0.45, english=0.002), "not-english"),
+        (says(f"{WEAK} {WEAK}", FOREIGN, confidence=0.4, english=0.05), "not-english"),
         (says("we call bear", text="We call bear", text_match=0.01), "wrong-sentence"),
     ],
 )

@@ -47,6 +47,8 @@ LEAST_SNR = 8.0
 LEAST_SNR_IF_UNSURE = 12.0
 MOST_CLIPPING = 0.35
 LEAST_TEXT_MATCH = 0.35
+WORDS_TO_DOUBT = 20
+"""One sentence by a beginner can fit as badly as another language does."""
 SURE_WORDS = 0.65
 """A `confavg` above which the recogniser surely heard English words."""
 LOOSE_WORDS, ILL_FITTING_WORDS, UNRELATED_WORDS = 7.0, 10.0, 25.0
@@ -115,12 +117,12 @@ def screen(sample: Sample, model: Filter | None = None) -> str:
         return wordless
     if enough and not sample.task.scripted:
         # Whisper doubts many accents too, but the English words that it then hears fit the sound.
-        doubted = sound.english < 0.1 and misfit > ILL_FITTING_WORDS and not sure
-        if doubted or (sound.english < 0.01 and misfit > LOOSE_WORDS):
+        if sound.english < 0.01 and misfit > LOOSE_WORDS:
             return "not-english"
-        if misfit > UNRELATED_WORDS and analysis.recognizer == "transcript":
+        if analysis.recognizer == "transcript" and misfit > UNRELATED_WORDS:
             return "wrong-transcript"
-        if misfit > UNRELATED_WORDS and not sure:
+        limit = ILL_FITTING_WORDS if sound.english < 0.1 else UNRELATED_WORDS
+        if misfit > limit and not sure and len(analysis.spoken) >= WORDS_TO_DOUBT:
             return "not-english"
     if accepted and enough:
         return ""
