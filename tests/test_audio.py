@@ -253,3 +253,14 @@ def test_the_playable_copy_keeps_the_times(tmp_path):
     copy = read_audio(saved(tmp_path, content))
     assert mime_type == "audio/mpeg"
     assert np.flatnonzero(np.abs(copy) > 0.3)[0] / RATE == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize(("artist", "mime_type"), [("", "audio/ogg"), ("Ana", "audio/mpeg")])
+def test_small_opus_is_played_as_it_is_unless_it_has_tags(tmp_path, artist, mime_type):
+    with soundfile.SoundFile(tmp_path / "a.ogg", "w", RATE, 1, "OPUS") as file:
+        if artist:
+            file.artist = artist
+        file.write(tone())
+    content, found = playable(tmp_path / "a.ogg")
+    assert found == mime_type
+    assert_is_the_tone(read_audio(saved(tmp_path, content)))

@@ -65,7 +65,10 @@ def probe(path: Path, max_seconds: float = MAX_SECONDS, name: str | None = None)
 
 
 def playable(path: Path) -> tuple[bytes, str]:
-    """A small copy that every browser plays, and its MIME type."""
+    """A small copy that browsers play, and its MIME type."""
+    with _opened(path, str(path), MAX_SECONDS) as (container, _):
+        if _plays_as_it_is(container):
+            return path.read_bytes(), "audio/ogg"
     samples = read_audio(path)
     peak = max(float(np.abs(samples).max()), 1e-3)
     frame = av.AudioFrame.from_ndarray(samples[None] * (0.9 / peak), format="fltp", layout="mono")
@@ -78,6 +81,18 @@ def playable(path: Path) -> tuple[bytes, str]:
         container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
     return content.getvalue(), "audio/mpeg"
+
+
+def _plays_as_it_is(container: av.container.InputContainer) -> bool:
+    """Small mono Opus needs no second encoding, unless its tags could say who is speaking."""
+    stream = container.streams.audio[0]
+    tags = {name.lower() for name in (*container.metadata, *stream.metadata)}
+    return (
+        (container.format.name, stream.codec_context.name) == ("ogg", "opus")
+        and len(container.streams) == stream.channels == 1
+        and 0 < (container.bit_rate or 0) <= 64_000
+        and tags <= {"encoder", "encoder_options"}
+    )
 
 
 @contextmanager

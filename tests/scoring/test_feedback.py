@@ -57,6 +57,10 @@ def test_a_sound_that_is_always_wrong_outranks_a_common_one_that_slips():
     assert (third.ipa, third.heard) == ("v", None)
 
 
+def test_a_word_that_no_dictionary_has_is_no_example():
+    assert sounds_to_practise([said("canarywret", ("T", 0.5, None))]) == []
+
+
 def test_good_speech_has_no_sound_to_practise():
     assert sounds_to_practise([said("sun", ("S", 1.9, None), ("N", None, None))]) == []
 

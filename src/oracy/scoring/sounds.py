@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import sqrt
 
 from oracy.analysis import Phone, Word
+from oracy.language.pronouncing import is_listed
 
 WEAK_PHONE = 1.7
 """Raters give 2 to a good phone and 1 to a heavily accented one. Natives are rarely under this."""
@@ -90,7 +91,8 @@ def is_weak(phone: Phone) -> bool:
 def sounds_to_practise(words: Iterable[Word], count: int = 3) -> list[SoundToPractise]:
     """The sounds that were weak most often and most badly. Good speech may have none."""
     uses: dict[str, list[tuple[Phone, Word]]] = defaultdict(list)
-    for word in words:
+    # The phones of a word that no dictionary has are a guess, and no model to practise by.
+    for word in (each for each in words if is_listed(each.text)):
         for phone in word.phones:
             if phone.score is not None and phone.phone in SOUNDS:
                 uses[ipa(phone)].append((phone, word))
