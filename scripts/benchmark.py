@@ -24,6 +24,7 @@ import psutil
 import soundfile
 from rapidfuzz.distance import Levenshtein
 
+import oracy
 from oracy.audio import RATE, read_audio
 from oracy.language.numbers import readings
 from oracy.language.tokens import as_filler, split_words
@@ -125,10 +126,8 @@ class Benchmark:
             print(f"{' '.join(words)}: {timed(sys.executable, *words)[0]:.2f} s")
         for command in ("features", "transcribe"):
             for table in (self.responses[:1], self.responses[::6]):
-                print(
-                    f"{command}, {len(table)}: {self.ours(table, 'prompt', command=command)[0]:.1f} s"
-                )
-        import oracy
+                seconds, _ = self.ours(table, "prompt", command=command)
+                print(f"{command}, {len(table)}: {seconds:.1f} s")
 
         engine, times = oracy.Engine(), []
         for row in self.responses[1::10]:

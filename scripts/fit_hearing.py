@@ -2,7 +2,7 @@
 
     python -m scripts.fit_hearing DATA WORK
 
-It takes about an hour and a half on two cores and 17 GB under WORK, and goes on where it was stopped.
+It takes about 90 minutes on two cores and 17 GB under WORK, and goes on where it was stopped.
 Each fold's weights are left in WORK/fold-N for `scripts.hear_corpora`.
 """
 

@@ -261,6 +261,6 @@ def test_small_opus_is_played_as_it_is_unless_it_has_tags(tmp_path, artist, mime
         if artist:
             file.artist = artist
         file.write(tone())
-    content, found = playable(tmp_path / "a.ogg")
+    content, found = embeddable(tmp_path / "a.ogg")
     assert found == mime_type
     assert_is_the_tone(read_audio(saved(tmp_path, content)))

@@ -64,11 +64,16 @@ def probe(path: Path, max_seconds: float = MAX_SECONDS, name: str | None = None)
                 _check_length(float((packet.pts - first) * packet.time_base), max_seconds, name)
 
 
-def playable(path: Path) -> tuple[bytes, str]:
-    """A small copy that browsers play, and its MIME type."""
+def embeddable(path: Path) -> tuple[bytes, str]:
+    """The sound to put in a page, and its MIME type: the file itself where that will do."""
     with _opened(path, str(path), MAX_SECONDS) as (container, _):
         if _plays_as_it_is(container):
             return path.read_bytes(), "audio/ogg"
+    return playable(path)
+
+
+def playable(path: Path) -> tuple[bytes, str]:
+    """A small MP3 copy, which every browser plays, and its MIME type."""
     samples = read_audio(path)
     peak = max(float(np.abs(samples).max()), 1e-3)
     frame = av.AudioFrame.from_ndarray(samples[None] * (0.9 / peak), format="fltp", layout="mono")

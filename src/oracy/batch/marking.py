@@ -81,12 +81,12 @@ def row_of(response: Response, result: ResponseScore) -> Row:
 
 
 def _playable(response: Response, analysis: Analysis, recording: Path) -> tuple[bytes, str] | None:
-    from oracy.audio import playable
+    from oracy.audio import embeddable
 
     # A saved analysis is scored as well without its recording.
     with suppress(UnreadableError):
         if response.is_recording or _is_of(analysis, recording):
-            return playable(recording)
+            return embeddable(recording)
     return None
 
 
