@@ -9,7 +9,7 @@ import pytest
 import soundfile
 
 from oracy import audio
-from oracy.audio import RATE, TooLongError, playable, probe, read_audio
+from oracy.audio import RATE, TooLongError, embeddable, playable, probe, read_audio
 from oracy.errors import UnreadableError
 
 SECONDS = 4
