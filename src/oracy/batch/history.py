@@ -39,7 +39,7 @@ def read_batches(
 
 
 def _find(sources: Sequence[Path]) -> list[Path]:
-    found = set()
+    found: set[Path] = set()
     for source in sources:
         if not source.exists():
             raise UsageError(f"{source}: there is no such folder or file.")

@@ -95,7 +95,7 @@ def _watch(model: str, rows: pd.DataFrame, group_name: str) -> ModelWatch:
         *signals.from_anomalies(measures.shift(baseline, recent, "anomalous", share=True)),
         *signals.from_features(features),
     ]
-    subsets = {}
+    subsets: dict[str, list[Row]] = {}
     kinds = (("prompt", "the prompt", MAX_SMD), ("group", group_name, MAX_GROUP_SMD))
     for column, kind, limit in kinds:
         subsets[column] = []

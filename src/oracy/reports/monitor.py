@@ -57,7 +57,7 @@ def _span(periods: list[str]) -> str:
 
 def _charts(watch: ModelWatch) -> list[Chart]:
     rows = watch.periods
-    baseline = watch.score and watch.score.before
+    baseline = watch.score.before if watch.score else None
     return [
         chart("Responses", rows, "responses", spec=",.0f", reach=(0, 4), bars=True),
         chart("Anomalous share", rows, "anomalous", spec=".0%", reach=(0, 0.1)),
