@@ -263,4 +263,5 @@ def test_small_opus_is_played_as_it_is_unless_it_has_tags(tmp_path, artist, mime
         file.write(tone())
     content, found = embeddable(tmp_path / "a.ogg")
     assert found == mime_type
-    assert_is_the_tone(read_audio(saved(tmp_path, content)))
+    assert (content == (tmp_path / "a.ogg").read_bytes()) == (not artist)
+    assert b"Ana" not in content[:1000]

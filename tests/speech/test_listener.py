@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
+from threadpoolctl import threadpool_limits
 
 from oracy.analysis import Disfluency, Outcome
 from oracy.audio import RATE, read_audio
@@ -80,6 +81,14 @@ def test_a_pause_is_measured_on_the_sound(listener, sentence, described, seconds
     analysis = listener.analyze(spliced(sentence, at, np.zeros(int(seconds * RATE))), id="")
     assert texts(analysis) == split_words(SENTENCE)
     assert analysis.words[7].start - analysis.words[6].end == pytest.approx(seconds, abs=0.081)
+
+
+def test_the_threads_of_numpy_change_nothing(listener, samples):
+    unclear = read_audio(samples / "anomalous" / "not-english.opus")[: 10 * RATE]
+    with threadpool_limits(1):
+        alone = listener.analyze(unclear, id="")
+    with threadpool_limits(2):
+        assert listener.analyze(unclear, id="") == alone
 
 
 def test_words_said_twice_are_a_repetition(listener, sentence, described):

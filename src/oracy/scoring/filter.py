@@ -51,6 +51,8 @@ WORDS_TO_DOUBT = 20
 """One sentence by a beginner can fit as badly as another language does."""
 SURE_WORDS = 0.65
 """A `confavg` above which the recogniser surely heard English words."""
+GUESSED_WORDS = 0.45
+"""A `confavg` below which most words are guesses."""
 LOOSE_WORDS, ILL_FITTING_WORDS, UNRELATED_WORDS = 7.0, 10.0, 25.0
 """Values of `amscore` above which it is ever less likely that the words are what was said."""
 
@@ -121,7 +123,8 @@ def screen(sample: Sample, model: Filter | None = None) -> str:
             return "not-english"
         if analysis.recognizer == "transcript" and misfit > UNRELATED_WORDS:
             return "wrong-transcript"
-        limit = ILL_FITTING_WORDS if sound.english < 0.1 else UNRELATED_WORDS
+        limit = LOOSE_WORDS if inputs["confavg"] < GUESSED_WORDS else ILL_FITTING_WORDS
+        limit = limit if sound.english < 0.1 else UNRELATED_WORDS
         if misfit > limit and not sure and len(analysis.spoken) >= WORDS_TO_DOUBT:
             return "not-english"
     if accepted and enough:

@@ -11,11 +11,13 @@ from safetensors.numpy import load_file
 
 from oracy.errors import SetupError
 from oracy.hub import download
+from oracy.speech import blas
 from oracy.speech.graph import Graph, Weights
 
 _HEAD_WIDTH = 64
 
 
+@blas.one_thread()
 def convert(repo: str, revision: str, folder: Path, *, quantized: bool) -> None:
     import librosa
 

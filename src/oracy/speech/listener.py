@@ -13,7 +13,7 @@ from oracy.audio import RATE, Samples, read_audio
 from oracy.cores import allowed_cores
 from oracy.errors import UnreadableError
 from oracy.language.tokens import split_words
-from oracy.speech import loudness
+from oracy.speech import blas, loudness
 from oracy.speech.alignment import has_words
 from oracy.speech.description import Recording, describe
 from oracy.speech.ear import Heard, hear
@@ -48,6 +48,7 @@ class Listener:
         elif choice.whisper_size and choice.name != DEFAULT:
             self._chosen = Whisper(choice.whisper_size)
 
+    @blas.one_thread()
     def listen(
         self, path: Path, *, id: str, text: str | None = None, transcript: str | None = None
     ) -> Analysis:
@@ -55,11 +56,13 @@ class Listener:
         analysis = self.analyze(read_audio(path), id=id, text=text, transcript=transcript)
         return replace(analysis, audio=str(path))
 
+    @blas.one_thread()
     def analyze(
         self, samples: Samples, *, id: str, text: str | None = None, transcript: str | None = None
     ) -> Analysis:
         return describe(self.hear(samples), self.heads, id, text, transcript)
 
+    @blas.one_thread()
     def hear(self, samples: Samples) -> Recording:
         power = loudness.frame_power(samples)
         level = loudness.loud_level(power)
