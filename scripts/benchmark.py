@@ -84,7 +84,8 @@ class Benchmark:
 
     def words(self):
         unseen = [row for row in rows(self.options.data, "audiobooks") if row.fold == 0][::6]
-        for name, table in (("native", rows(self.options.data, "native")), ("audiobooks", unseen)):
+        native = [row for row in rows(self.options.data, "native") if row.text]
+        for name, table in (("native", native), ("audiobooks", unseen)):
             self.word_errors(name, table, self.peer(table)[1])
 
     def word_errors(self, name, table, theirs):
