@@ -38,23 +38,13 @@ def place_text(
     tokens = [each for each in said if each.role is not Role.FRAGMENT]
     slots: list[Slot] = []
     for block in compare(words, [each.slot.text for each in tokens]):
-        others = [tokens[index].slot for index in block.heard]
-        replaced = bool(block.given) and any(not as_filler(other.text) for other in others)
-        extra = [o for o in others if not replaced or (verbatim and as_filler(o.text))]
-        extra = [] if block.same else extra
-        extra = [replace(o, skip_cost=CERTAIN if verbatim else _INSERTED) for o in extra]
-        leading = next((n for n, other in enumerate(others) if not as_filler(other.text)), 0)
-        leading = leading if replaced else len(extra)
-        cost = _IF_SAME if block.same else _IF_OTHER if replaced else _IF_NOTHING
-        cost = CERTAIN if verbatim and block.same else cost
-        absent = verbatim and not replaced
         wanted = [words[index] for index in block.given]
-        misread = verbatim and not _sound_alike(wanted, [other.text for other in others])
-        read = [
-            Slot(word, 0, cost, scripted=True, ruled_out=absent and not block.same, misread=misread)
-            for word in wanted
-        ]
-        slots += [*extra[:leading], *read, *extra[leading:]]
+        if block.same:
+            cost = CERTAIN if verbatim else _IF_SAME
+            slots += [Slot(word, 0, cost, scripted=True) for word in wanted]
+        else:
+            others = [tokens[index].slot for index in block.heard]
+            slots += _where_they_differ(wanted, others, verbatim=verbatim)
     segments = _place(logp, slots, heard, verbatim=verbatim)
     if not verbatim:
         segments = miscues.strays_skipped(segments)
@@ -65,14 +55,27 @@ def place_text(
     return _fragments_named(kept, tokens)
 
 
+def _where_they_differ(wanted: list[str], others: list[Slot], *, verbatim: bool) -> list[Slot]:
+    """Slots for some words of the text, and for what was said in their place."""
+    extra = [replace(other, skip_cost=CERTAIN if verbatim else _INSERTED) for other in others]
+    misread = verbatim and not _sound_alike(wanted, [other.text for other in others])
+    read = [Slot(word, 0, _IF_OTHER, scripted=True, misread=misread) for word in wanted]
+    first_word = next((n for n, other in enumerate(others) if not as_filler(other.text)), None)
+    if not wanted or first_word is None:
+        return extra + [replace(slot, skip_cost=_IF_NOTHING, ruled_out=verbatim) for slot in read]
+    # The text's words stand for the other words. Only a transcript's fillers are kept as well.
+    fillers = [slot for slot in extra if verbatim and as_filler(slot.text)]
+    return [*fillers[:first_word], *read, *fillers[first_word:]]
+
+
 def _sound_alike(text: Sequence[str], said: Sequence[str]) -> bool:
-    """True for the same words, and for `10` and `ten`, or `their` and `there`."""
+    """True for `10` and `ten`, or `their` and `there`."""
 
     def ways(words: Sequence[str]) -> set[tuple[int, ...]]:
         choices = product(*(pronunciations(word) for word in words if not as_filler(word)))
         return {tuple(map(phone_class, chain(*way))) for way in islice(choices, _MOST_WAYS)}
 
-    return text == said or bool(ways(text) & ways(said))
+    return bool(ways(text) & ways(said))
 
 
 def _place(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
+from oracy.language.tokens import as_filler
 from oracy.speech.alignment import Role, Segment, Slot, align
 from oracy.speech.encoder import Floats
 from oracy.speech.recognizer import Token
@@ -19,9 +20,10 @@ def place_recognized(
     logp: Floats, tokens: Sequence[Token], rehear: Rehear | None = None
 ) -> list[Segment]:
     segments = _place(logp, tokens)
+    if rehear is None:
+        return segments
     tried: set[tuple[int, int]] = set()
-    for _ in range(_RETRIES if rehear else 0):
-        assert rehear
+    for _ in range(_RETRIES):
         before, again = len(tried), []
         for is_word, group in groupby(segments, key=lambda segment: segment.is_word):
             run = list(group)
@@ -42,7 +44,7 @@ def place_recognized(
 def _place(logp: Floats, tokens: Sequence[Token]) -> list[Segment]:
     slots = [
         Slot(text, confidence, _FILLER_SKIP_COST)
-        if text in ("uh", "um")
+        if as_filler(text)
         else Slot(text, confidence, witness=confidence, likeness=1.0)
         for text, confidence in tokens
     ]
