@@ -25,9 +25,9 @@ import soundfile
 from rapidfuzz.distance import Levenshtein
 
 import oracy
-from oracy.audio import RATE, read_audio
-from oracy.language.numbers import readings
-from oracy.language.tokens import as_filler, split_words
+from oracy.core.audio import RATE, read_audio
+from oracy.language.lexicon.numbers import readings
+from oracy.language.lexicon.tokens import as_filler, split_words
 from scripts.hearing.corpora import rows
 
 PROMPT = "Talk with a friend about something that interests you, such as sport, food or travel."

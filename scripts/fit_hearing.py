@@ -11,14 +11,14 @@ from functools import partial
 import numpy as np
 
 from oracy.speech.identity import HEADS
-from oracy.speech.rater import Rater
+from oracy.speech.rate.rater import Rater
+from scripts.hearing.augmentations import make_augmentations
 from scripts.hearing.corpora import FOLDS
 from scripts.hearing.examples import fold_examples
 from scripts.hearing.heads import ALL, learner_head, learner_labels, native_head
 from scripts.hearing.learning import save_parameters
 from scripts.hearing.ratings import FAULTED, Recipe, fit_matcher, fit_rater
 from scripts.hearing.stages import arguments, in_parallel, stage
-from scripts.hearing.takes import make_takes
 
 # Above the 75% that we promise, since other speakers will be a little harder.
 _FLAG_PRECISION = 0.81
@@ -35,7 +35,7 @@ def fit_fold(data, work, fold):
             (chance, rating <= FAULTED)
             for example in examples
             if example.condition == "learner" and example.given and example.row.fold == fold
-            for chance, rating in zip(rater(example.units).faulted, example.words, strict=True)
+            for chance, rating in zip(rater(example.inputs).faulted, example.words, strict=True)
             if np.isfinite(rating)
         ]
         return parameters, faults
@@ -52,7 +52,7 @@ def flag_threshold(faults):
 def main():
     options = arguments(__doc__).parse_args()
     data, work = options.data, options.work
-    make_takes(data, work)
+    make_augmentations(data, work)
     native_head(data, work)
     learner_labels(data, work)
     fits = in_parallel(partial(fit_fold, data, work), list(range(FOLDS + 1)))

@@ -11,10 +11,10 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from oracy.audio import read_audio
-from oracy.files import write_text
+from oracy.core.audio import read_audio
+from oracy.core.files import write_text
 from oracy.formats.analysis_json import dumps
-from oracy.speech.description import describe
+from oracy.speech.assembly import describe
 from oracy.speech.identity import HEADS
 from oracy.speech.listener import Listener
 from scripts.hearing.corpora import rows

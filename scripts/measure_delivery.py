@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from oracy.analysis import Outcome, Ratings
+from oracy.core.analysis import Outcome, Ratings
 from oracy.formats.analysis_json import loads
-from oracy.speech.alignment import phone_class
+from oracy.speech.align.segments import phone_class
 from scripts.hearing.corpora import rated_words, rows
 from scripts.hearing.examples import rated_phones
 from scripts.hearing.ratings import FAULTED

@@ -10,9 +10,9 @@ import numpy as np
 import soxr
 from rapidfuzz.distance import Levenshtein
 
-from oracy.analysis import Disfluency, Kind, Outcome
-from oracy.audio import RATE, read_audio
-from oracy.language.tokens import as_filler, split_words
+from oracy.core.analysis import Disfluency, Kind, Outcome
+from oracy.core.audio import RATE, read_audio
+from oracy.language.lexicon.tokens import as_filler, split_words
 from scripts.hear_corpora import listener
 from scripts.hearing import splice
 from scripts.hearing.bootstrap import audiobook_phones

@@ -16,10 +16,10 @@ import numpy as np
 import soundfile
 import soxr
 
-from oracy.audio import RATE, read_audio
+from oracy.core.audio import RATE, read_audio
+from oracy.core.task import Task
 from oracy.scoring.scorer import score_response
 from oracy.speech.identity import identity
-from oracy.task import Task
 from scripts.hear_corpora import listener
 from scripts.hearing import degrade
 from scripts.hearing.corpora import rows

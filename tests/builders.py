@@ -1,9 +1,9 @@
 """Test data in one line."""
 
-from oracy.analysis import FRAME_SECONDS, Analysis, Kind, Sound, Word
-from oracy.features.sample import Sample
-from oracy.language.tokens import as_filler, split_words
-from oracy.task import Task
+from oracy.core.analysis import FRAME_SECONDS, Analysis, Kind, Sound, Word
+from oracy.core.task import Task
+from oracy.language.lexicon.tokens import as_filler, split_words
+from oracy.measures.sample import Sample
 
 
 def word(text, start=0.0, end=0.0, **fields):

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from builders import heard, word
 
-from oracy.analysis import Outcome, Phone, Ratings
-from oracy.batch import hearing
-from oracy.errors import UnreadableError
-from oracy.language.tokens import split_words
+from oracy.batch import job as hearing
+from oracy.core.analysis import Outcome, Phone, Ratings
+from oracy.core.errors import UnreadableError
+from oracy.language.lexicon.tokens import split_words
 
 DIARY = "ORACY_TEST_DIARY"
 SENTENCES = (

@@ -18,9 +18,9 @@ from pathlib import Path
 import fakes
 from builders import heard, speech
 
-from oracy import audio
-from oracy.analysis import Outcome, Ratings, Sound
-from oracy.errors import SetupError
+from oracy.core import audio
+from oracy.core.analysis import Outcome, Ratings, Sound
+from oracy.core.errors import SetupError
 
 SILENT, ALERT, BUG = 0, 1001, 1002
 FORM = """

@@ -2,8 +2,8 @@
 
 from builders import heard, word
 
-from oracy.analysis import FRAME_SECONDS, Outcome, Phone, Ratings, Sound
-from oracy.language.tokens import split_words
+from oracy.core.analysis import FRAME_SECONDS, Outcome, Phone, Ratings, Sound
+from oracy.language.lexicon.tokens import split_words
 
 FLUENT = {"gap": 0.02, "rating": 9.0, "cost": 0.6}
 HALTING = {"gap": 0.8, "rating": 6.5, "cost": 1.4}

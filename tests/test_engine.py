@@ -5,7 +5,7 @@ import pytest
 from fakes import read_rows, record
 
 import oracy
-from oracy.engine import with_overrides
+from oracy.core.task import with_overrides
 from oracy.scoring.forms import Form
 
 

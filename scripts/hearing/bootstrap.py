@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 import pocketsphinx
 
-from oracy.audio import read_audio
-from oracy.language.pronouncing import PHONES, pronunciations
-from oracy.language.tokens import split_words
+from oracy.core.audio import read_audio
+from oracy.language.lexicon.pronouncing import PHONES, pronunciations
+from oracy.language.lexicon.tokens import split_words
 from scripts.hearing.corpora import rows
 from scripts.hearing.stages import in_parallel, stage
 

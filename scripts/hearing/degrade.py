@@ -6,8 +6,8 @@ import av
 import numpy as np
 from scipy import signal
 
-from oracy.audio import RATE
-from oracy.speech.loudness import frame_power, loud_level
+from oracy.core.audio import RATE
+from oracy.speech.signal.loudness import frame_power, loud_level
 
 _CODECS = (("libopus", "ogg", 10_000, 28_000), ("mp3", "mp3", 16_000, 48_000))
 

@@ -1,21 +1,27 @@
-"""Takes, aligned as at run time with one fold's phone head, and labelled for the rating network."""
+"""Augmentations, aligned as at run time with one fold's phone head, and labelled for rating."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from oracy.language.tokens import split_words
-from oracy.speech.alignment import Role, has_words, phone_class
-from oracy.speech.given import place_text
-from oracy.speech.matching import match_evidence
-from oracy.speech.phones import CLASS_OF, UH, make_track
-from oracy.speech.recognition import place_recognized
-from oracy.speech.units import Units, make_units
+from oracy.language.lexicon.tokens import split_words
+from oracy.speech.align.forced import place_text
+from oracy.speech.align.matching import match_evidence
+from oracy.speech.align.recognized import place_recognized
+from oracy.speech.align.segments import Role, has_words, phone_class
+from oracy.speech.frames.posteriors import CLASS_OF, UH, phone_posteriors
+from oracy.speech.rate.inputs import RaterInputs, rater_inputs
+from scripts.hearing.augmentations import (
+    BOOKS,
+    LEARNERS,
+    augmentation_path,
+    book_rows,
+    learner_rows,
+)
 from scripts.hearing.corpora import Row, rated_words, rows
 from scripts.hearing.heads import frames_of, learner_head, native_head
 from scripts.hearing.stages import load, stage
-from scripts.hearing.takes import BOOKS, LEARNERS, book_rows, learner_rows, take_path
 
 _WRONG_PHONE, _WRONG_WORD = 0.2, 4.0
 
@@ -25,7 +31,7 @@ class Example:
     row: Row
     condition: str
     given: bool
-    units: Units
+    inputs: RaterInputs
     phones: np.ndarray
     """A rating for each unit; NaN where there is none."""
     words: np.ndarray
@@ -50,19 +56,21 @@ def fold_examples(data, work, fold):
             passages = book_rows(data, condition)[number % 3 :: 2 if number % 2 else 3]
             jobs += [(condition, row) for row in passages if row.fold != 0 or condition == "fluent"]
         for condition, row in jobs:
-            take = load(take_path(work, condition, row.id))
-            track = make_track(take.stretch, *heads)
-            heard = place_recognized(track.learner, take.reading.tokens)
+            augmentation = load(augmentation_path(work, condition, row.id))
+            posteriors = phone_posteriors(augmentation.features, *heads)
+            heard = place_recognized(posteriors.learner, augmentation.reading.tokens)
             text = row.text
-            if take.timed:
-                text = " ".join(piece.text for piece, _ in take.timed if piece.kind == "word")
-            read = place_text(track.learner, text, heard, heard)
-            examples += _examples(data, row, condition, take, track, read, heard)
+            if augmentation.timed:
+                text = " ".join(
+                    piece.text for piece, _ in augmentation.timed if piece.kind == "word"
+                )
+            read = place_text(posteriors.learner, text, heard, heard)
+            examples += _examples(data, row, condition, augmentation, posteriors, read, heard)
             if rng.random() < (0.6 if condition in LEARNERS else 0.2):
-                matches.append((row, match_evidence(track.learner, read), True))
+                matches.append((row, match_evidence(posteriors.learner, read), True))
                 other, is_match = _other_text(text, rows(data, _corpus(condition)), rng)
-                placed = place_text(track.learner, other, heard, heard)
-                matches.append((row, match_evidence(track.learner, placed), is_match))
+                placed = place_text(posteriors.learner, other, heard, heard)
+                matches.append((row, match_evidence(posteriors.learner, placed), is_match))
         return examples, matches
 
     return stage(work / f"examples-{fold}.pickle", build)
@@ -90,34 +98,34 @@ def _other_text(text, others, rng):
     return other, False
 
 
-def _examples(data, row, condition, take, track, read, heard):
+def _examples(data, row, condition, augmentation, posteriors, read, heard):
     examples = []
     if not has_words(read):
         return examples
-    units = make_units(track, read, given=True)
-    if take.timed:
-        by_frame = _native_ratings(take)
-        labels = _by_overlap(units, by_frame)
+    inputs = rater_inputs(posteriors, read, given=True)
+    if augmentation.timed:
+        by_frame = _native_ratings(augmentation)
+        labels = _by_overlap(inputs, by_frame)
     else:
-        labels = _corpus_ratings(units, read, rated_words(data)[row.id])
-        by_frame = np.full((2, len(track)), np.nan)
-        for (start, stop), rating in zip(units.spans, labels[0], strict=True):
+        labels = _corpus_ratings(inputs, read, rated_words(data)[row.id])
+        by_frame = np.full((2, len(posteriors)), np.nan)
+        for (start, stop), rating in zip(inputs.spans, labels[0], strict=True):
             by_frame[0, start:stop] = rating
-        for (first, last), rating in zip(units.words, labels[1], strict=True):
-            by_frame[1, units.spans[first, 0] : units.spans[last - 1, 1]] = rating
+        for (first, last), rating in zip(inputs.words, labels[1], strict=True):
+            by_frame[1, inputs.spans[first, 0] : inputs.spans[last - 1, 1]] = rating
     words = [segment for segment in read if segment.role is Role.WORD] or read
     pausing = 1 - sum(w.stop - w.start for w in words) / max(words[-1].stop - words[0].start, 1)
-    examples.append(Example(row, condition, True, units, *labels, pausing))
+    examples.append(Example(row, condition, True, inputs, *labels, pausing))
     if has_words(heard):
-        units = make_units(track, heard, given=False)
+        inputs = rater_inputs(posteriors, heard, given=False)
         examples.append(
-            Example(row, condition, False, units, *_by_overlap(units, by_frame), pausing)
+            Example(row, condition, False, inputs, *_by_overlap(inputs, by_frame), pausing)
         )
     return examples
 
 
-def _corpus_ratings(units, segments, corpus_words):
-    phones, words = np.full(len(units.kinds), np.nan), np.full(len(units.words), np.nan)
+def _corpus_ratings(inputs, segments, corpus_words):
+    phones, words = np.full(len(inputs.kinds), np.nan), np.full(len(inputs.words), np.nan)
     with_phones = [segment for segment in segments if segment.phones]
     scripted = [
         n for n, s in enumerate(with_phones) if s.slot.scripted and s.role is not Role.REPEAT
@@ -127,14 +135,14 @@ def _corpus_ratings(units, segments, corpus_words):
         ours = [phone_class(placed.phone) for placed in with_phones[number].phones]
         for place, score in zip(rated_phones(ours, names), scores, strict=True):
             if place is not None:
-                phones[units.words[number, 0] + place] = score
+                phones[inputs.words[number, 0] + place] = score
     return phones, words
 
 
-def _native_ratings(take):
+def _native_ratings(augmentation):
     """Full marks for a native's phones and words, less for those that were swapped."""
-    by_frame = np.full((2, len(take.stretch.power)), np.nan)
-    for piece, phones in take.timed:
+    by_frame = np.full((2, len(augmentation.features.power)), np.nan)
+    for piece, phones in augmentation.timed:
         if piece.kind in ("word", "repetition"):
             wrong = {place for place, _ in piece.wrong}
             for place, (_, start, end) in enumerate(phones):
@@ -142,15 +150,15 @@ def _native_ratings(take):
                     _WRONG_PHONE if place in wrong else 2,
                     10 - _WRONG_WORD * min(len(wrong), 2) ** 0.7,
                 )
-                by_frame[:, frames_of(take, start, end)] = np.array(ratings)[:, None]
+                by_frame[:, frames_of(augmentation, start, end)] = np.array(ratings)[:, None]
     return by_frame
 
 
-def _by_overlap(units, by_frame):
+def _by_overlap(inputs, by_frame):
     def mean(ratings, start, stop):
         known = ratings[start:stop][~np.isnan(ratings[start:stop])]
         return known.mean() if len(known) else np.nan
 
-    phones = np.array([mean(by_frame[0], *span) for span in units.spans])
-    words = [mean(by_frame[1], units.spans[a, 0], units.spans[b - 1, 1]) for a, b in units.words]
-    return np.where(units.kinds < UH, phones, np.nan), np.array(words)
+    phones = np.array([mean(by_frame[0], *span) for span in inputs.spans])
+    words = [mean(by_frame[1], inputs.spans[a, 0], inputs.spans[b - 1, 1]) for a, b in inputs.words]
+    return np.where(inputs.kinds < UH, phones, np.nan), np.array(words)

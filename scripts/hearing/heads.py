@@ -5,15 +5,29 @@ from functools import partial
 import numpy as np
 import torch
 
-from oracy.analysis import FRAME_SECONDS
-from oracy.language.tokens import split_words
-from oracy.speech.alignment import CERTAIN, Slot, align, phone_class
+from oracy.core.analysis import FRAME_SECONDS
+from oracy.language.lexicon.tokens import split_words
+from oracy.speech.align.segments import CERTAIN, Slot, align, phone_class
+from oracy.speech.frames.posteriors import (
+    CLASS_OF,
+    CLASSES,
+    SILENCE,
+    STEPS,
+    phone_logits,
+    phone_posteriors,
+)
 from oracy.speech.network import neighbours
-from oracy.speech.phones import CLASS_OF, CLASSES, SILENCE, STEPS, make_track, phone_logits
 from scripts.hearing import learning
+from scripts.hearing.augmentations import (
+    BOOKS,
+    LEARNERS,
+    augmentation_path,
+    book_rows,
+    learner_rows,
+    noise_names,
+)
 from scripts.hearing.corpora import FOLDS, rated_words, rows
 from scripts.hearing.stages import in_parallel, load, stage
-from scripts.hearing.takes import BOOKS, LEARNERS, book_rows, learner_rows, noise_names, take_path
 
 ALL = FOLDS
 """The number of the fit that holds no fold out: the one that ships."""
@@ -27,7 +41,7 @@ _WELL_SAID = 1.6
 def native_head(data, work):
     def fit():
         examples = _native_examples(data, work)
-        states = np.concatenate([load(path).stretch.states for path, _ in examples[::25]])
+        states = np.concatenate([load(path).features.states for path, _ in examples[::25]])
         shapes = {"input": (states.shape[1], _WIDTH), "output": (_WIDTH, len(CLASSES))}
         shapes |= {f"context{number}": (3 * _WIDTH, _WIDTH) for number in range(len(STEPS))}
         start = learning.new_layers(shapes, 0) | learning.standardizer("states", states)
@@ -40,7 +54,7 @@ def learner_head(data, work, fold):
     def fit():
         labels = learner_labels(data, work)
         examples = [
-            (take_path(work, condition, row.id), labels[row.id])
+            (augmentation_path(work, condition, row.id), labels[row.id])
             for condition in LEARNERS
             for row in learner_rows(data, condition)
             if row.fold != fold
@@ -69,9 +83,9 @@ def learner_labels(data, work):
 def _label_share(data, work, sentences):
     head, labels = native_head(data, work), {}
     for row in sentences:
-        take = load(take_path(work, "learner", row.id))
+        augmentation = load(augmentation_path(work, "learner", row.id))
         slots = [Slot(word, skip_cost=CERTAIN) for word in split_words(row.text)]
-        logp = make_track(take.stretch, head, head).native
+        logp = phone_posteriors(augmentation.features, head, head).native
         # Learners draw out `a` and `the`, which the native head takes for fillers.
         logp[:, CLASS_OF["AH"]] = np.logaddexp(logp[:, CLASS_OF["AH"]], logp[:, CLASS_OF["<uh>"]])
         segments = align(logp, slots, verbatim=True)
@@ -85,40 +99,45 @@ def _label_share(data, work, sentences):
             for place, (phone, start, stop) in enumerate(segment.phones):
                 good = scores[place * len(scores) // len(segment.phones)] >= _WELL_SAID
                 spans.append((CLASSES[phone_class(phone)] if good else None, start, stop))
-        spans[:] = [(p, *(take.offset + f * FRAME_SECONDS for f in at)) for p, *at in spans]
+        spans[:] = [(p, *(augmentation.offset + f * FRAME_SECONDS for f in at)) for p, *at in spans]
     return labels
 
 
-def frames_of(take, start, end):
-    return slice(*(max(round((time - take.offset) / FRAME_SECONDS), 0) for time in (start, end)))
+def frames_of(augmentation, start, end):
+    return slice(
+        *(max(round((time - augmentation.offset) / FRAME_SECONDS), 0) for time in (start, end))
+    )
 
 
-def frame_labels(take, spans=None):
+def frame_labels(augmentation, spans=None):
     """A badly said phone is labelled -1: it is speech, but of no known class."""
     if spans is None:
-        spans = [phone for _, phones in take.timed for phone in phones]
-    labels = np.full(len(take.stretch.power), SILENCE)
+        spans = [phone for _, phones in augmentation.timed for phone in phones]
+    labels = np.full(len(augmentation.features.power), SILENCE)
     for phone, start, end in spans:
-        labels[frames_of(take, start, end)] = CLASS_OF.get(phone, -1)
+        labels[frames_of(augmentation, start, end)] = CLASS_OF.get(phone, -1)
     return labels
 
 
 def _native_examples(data, work):
     books = [
-        take_path(work, condition, row.id)
+        augmentation_path(work, condition, row.id)
         for condition in BOOKS
         for row in book_rows(data, condition)
         if row.fold != 0
     ]
-    return [(path, None) for path in books + [take_path(work, "noise", n) for n in noise_names()]]
+    return [
+        (path, None)
+        for path in books + [augmentation_path(work, "noise", n) for n in noise_names()]
+    ]
 
 
 class _Batches:
-    """Pieces of 2 s from many takes in each batch, read from disk a pool at a time."""
+    """Pieces of 2 s from many recordings in each batch, read from disk a pool at a time."""
 
     def __init__(self, examples, epochs, seed):
         self._examples, self._rng = examples, np.random.default_rng(seed)
-        frames = np.mean([len(load(path).stretch.power) for path, _ in examples[::20]])
+        frames = np.mean([len(load(path).features.power) for path, _ in examples[::20]])
         self._count = int(epochs * frames * len(examples) / _BATCH_FRAMES)
 
     def __len__(self):
@@ -138,10 +157,10 @@ class _Batches:
             for chosen in np.array_split(order, len(order) // _POOL):
                 pool = []
                 for path, spans in (self._examples[index] for index in chosen):
-                    take = load(path)
-                    labels = frame_labels(take, spans)
+                    augmentation = load(path)
+                    labels = frame_labels(augmentation, spans)
                     cuts = np.arange(self._rng.integers(30, _PIECE), len(labels) - 30, _PIECE)
-                    parts = np.split(take.stretch.states, cuts), np.split(labels, cuts)
+                    parts = np.split(augmentation.features.states, cuts), np.split(labels, cuts)
                     pool += zip(*parts, strict=True)
                 yield from (pool[index] for index in self._rng.permutation(len(pool)))
 

@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from oracy.files import atomic
+from oracy.core.files import atomic
 from oracy.speech.network import FORMAT_VERSION
 
 

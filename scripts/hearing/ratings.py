@@ -7,9 +7,9 @@ import torch
 from sklearn.neural_network import MLPClassifier
 
 from oracy.speech.network import neighbours
-from oracy.speech.rater import PHONE_SCALE, STEPS, WHOLE_SCALE, WORD_SCALE, rating_outputs
+from oracy.speech.rate.rater import PHONE_SCALE, STEPS, WHOLE_SCALE, WORD_SCALE, rating_outputs
 from scripts.hearing import learning
-from scripts.hearing.takes import BOOKS, LEARNERS
+from scripts.hearing.augmentations import BOOKS, LEARNERS
 
 FAULTED = 6
 # No rater heard the audiobooks. Their readers are taken to be near the top of the scale.
@@ -49,12 +49,14 @@ def fit_rater(examples, fold, recipe):
         for e in examples
         if e.condition in recipe.conditions and is_training(e.row, e.condition, fold)
     ]
-    some = [example.units for example in examples[::7]]
-    shared = learning.standardizer("states", np.concatenate([units.states for units in some]))
-    evidence = learning.standardizer("evidence", np.concatenate([units.evidence for units in some]))
+    some = [example.inputs for example in examples[::7]]
+    shared = learning.standardizer("states", np.concatenate([inputs.states for inputs in some]))
+    evidence = learning.standardizer(
+        "evidence", np.concatenate([inputs.evidence for inputs in some])
+    )
     mean, scale = shared["states.mean"], shared["states.scale"]
     prepared = [
-        (example, ((torch.from_numpy(example.units.states) - mean) * scale).half(), whole)
+        (example, ((torch.from_numpy(example.inputs.states) - mean) * scale).half(), whole)
         for example, whole in zip(examples, _whole_ratings(examples), strict=True)
     ]
     parameters = {name: value.half().float().numpy() for name, value in shared.items()}
@@ -135,14 +137,14 @@ class _Loss:
     def __call__(self, parameters, batch):
         recipe = self._recipe
         examples, states, whole = zip(*batch, strict=True)
-        lengths = [len(example.units.kinds) for example in examples]
+        lengths = [len(example.inputs.kinds) for example in examples]
         starts = np.cumsum(lengths) - lengths
         states = torch.cat([x * 0 if torch.rand(()) < self._stateless else x for x in states])
         at = int(torch.randint(len(self._masks) - len(states), ()))
-        words = np.concatenate([e.units.words + s for e, s in zip(examples, starts, strict=True)])
+        words = np.concatenate([e.inputs.words + s for e, s in zip(examples, starts, strict=True)])
         phones, word, response = rating_outputs(
             parameters,
-            _tensor([example.units.evidence for example in examples]),
+            _tensor([example.inputs.evidence for example in examples]),
             states * self._masks[at : at + len(states)],
             [torch.from_numpy(each) for each in neighbours(lengths, STEPS)],
             torch.from_numpy(words),

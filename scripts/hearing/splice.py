@@ -9,8 +9,8 @@ import numpy as np
 import pyworld
 import soxr
 
-from oracy.analysis import VOWELS
-from oracy.audio import RATE
+from oracy.core.analysis import VOWELS
+from oracy.core.audio import RATE
 
 _FADE = 48
 _VOCODER_STEP = 0.005

@@ -5,8 +5,8 @@ import multiprocessing
 import pickle
 from pathlib import Path
 
+from oracy.core.files import atomic
 from oracy.cores import allowed_cores
-from oracy.files import atomic
 
 
 def arguments(description):

@@ -3,8 +3,8 @@
 from random import Random
 
 from oracy.language import stored
-from oracy.language.connectedness import order_cues
-from oracy.language.text import WINDOW, Text
+from oracy.language.syntax.connectedness import order_cues
+from oracy.language.syntax.text import WINDOW, Text
 from scripts.language import interviews
 from scripts.language.fitting import data_folder, fit_logistic, misheard, save, vectorize
 

@@ -4,8 +4,8 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold
 
-from oracy.language.accuracy import error_cues
-from oracy.language.text import WINDOW, Text
+from oracy.language.syntax.accuracy import error_cues
+from oracy.language.syntax.text import WINDOW, Text
 from scripts.language import interviews
 from scripts.language.fitting import data_folder, fit_logistic, save, vectorize
 

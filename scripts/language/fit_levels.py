@@ -4,10 +4,10 @@ import csv
 
 from lemminflect import getAllInflections
 
-from oracy.language import trigram
+from oracy.language.lexicon import trigram
+from oracy.language.lexicon.tokens import split_words
+from oracy.language.lexicon.word_classes import is_content
 from oracy.language.lexis import LEVELS
-from oracy.language.tokens import split_words
-from oracy.language.word_classes import is_content
 from scripts.language.fitting import data_folder, save
 
 CREDIT = "CEFR-J Wordlist 1.5 (Y. Tono, TUFS); Octanove Vocabulary Profile C1/C2, CC BY-SA 4.0"

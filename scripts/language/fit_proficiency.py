@@ -11,12 +11,12 @@ import numpy as np
 from scipy import optimize, sparse
 
 from oracy.language import proficiency
-from oracy.language.connectedness import connectedness
+from oracy.language.lexicon.tokens import split_words
+from oracy.language.lexicon.word_classes import INTERJECTIONS, is_content
 from oracy.language.lexis import levels_of
-from oracy.language.stored import Linear
-from oracy.language.text import WINDOW, Text
-from oracy.language.tokens import split_words
-from oracy.language.word_classes import INTERJECTIONS, is_content
+from oracy.language.stored import CueWeights
+from oracy.language.syntax.connectedness import connectedness
+from oracy.language.syntax.text import WINDOW, Text
 from scripts.language import fitting, interviews
 from scripts.language.fitting import FOLDS, fold_of
 from scripts.language.interviews import NATIVE
@@ -91,7 +91,7 @@ def general_words(runs: Sequence[Run]) -> set[str]:
     return general
 
 
-def fit(runs: Sequence[Run]) -> tuple[Linear, set[str]]:
+def fit(runs: Sequence[Run]) -> tuple[CueWeights, set[str]]:
     general = general_words(runs)
     rows = [proficiency.patterns(run.text, general) for run in runs]
     patterns, names = fitting.vectorize(rows, FEWEST_RUNS)

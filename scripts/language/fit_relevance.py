@@ -7,12 +7,13 @@ from random import Random
 
 import numpy as np
 
-from oracy.files import atomic
-from oracy.language import stored, topic
-from oracy.language.embedding import unit
-from oracy.language.tokens import split_words
-from oracy.language.topic import Background, Statement
-from oracy.language.word_classes import INTERJECTIONS, word_set
+from oracy.core.files import atomic
+from oracy.language import stored
+from oracy.language.lexicon.tokens import split_words
+from oracy.language.lexicon.word_classes import INTERJECTIONS, word_set
+from oracy.language.meaning import topic
+from oracy.language.meaning.embedding import unit
+from oracy.language.meaning.topic import Background, Statement
 from oracy.scoring.advisories import FEWEST_TO_JUDGE, SURE_FROM_WORDS, SURELY_OFF_TOPIC
 from scripts.language import fitting, interviews
 from scripts.language.fitting import fold_of

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oracy.analysis import Disfluency
-from oracy.language.clauses import find_clauses
-from oracy.language.disfluency import mark_disfluencies, mark_repetitions, repair_candidates
-from oracy.language.text import Text
+from oracy.core.analysis import Disfluency
+from oracy.language.syntax.clauses import find_clauses
+from oracy.language.syntax.disfluency import mark_disfluencies, mark_repetitions, repair_candidates
+from oracy.language.syntax.text import Text
 from scripts.language import interviews
 from scripts.language.fitting import data_folder, fit_logistic, save, vectorize
 

@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from oracy.files import write_text
+from oracy.core.files import write_text
 from oracy.language import stored
 
 FOLDS = 5
@@ -59,14 +59,14 @@ def vectorize(rows: Sequence[Cues], fewest: int):
     return vectorizer.transform(rows), vectorizer.feature_names_
 
 
-def fit_logistic(matrix, names: Sequence[str], truth, strength: float) -> stored.Linear:
+def fit_logistic(matrix, names: Sequence[str], truth, strength: float) -> stored.CueWeights:
     model = LogisticRegression(C=strength, max_iter=500).fit(matrix, truth)
     return linear(model.intercept_[0], names, model.coef_[0])
 
 
-def linear(intercept: float, names: Sequence[str], weights) -> stored.Linear:
+def linear(intercept: float, names: Sequence[str], weights) -> stored.CueWeights:
     pairs = zip(names, np.round(weights, 4).tolist(), strict=True)
-    return stored.Linear(round(float(intercept), 4), {name: w for name, w in pairs if w})
+    return stored.CueWeights(round(float(intercept), 4), {name: w for name, w in pairs if w})
 
 
 def save(name: str, fitted_on: str, **contents: object) -> None:

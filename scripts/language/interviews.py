@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from oracy.analysis import Analysis, Disfluency, Kind, Word
-from oracy.features.message import message_words
-from oracy.features.sample import Sample
-from oracy.language.disfluency import mark_disfluencies
-from oracy.language.tokens import as_filler, split_words
+from oracy.core.analysis import Analysis, Disfluency, Kind, Word
+from oracy.language.lexicon.tokens import as_filler, split_words
+from oracy.language.syntax.disfluency import mark_disfluencies
+from oracy.measures.message import message_words
+from oracy.measures.sample import Sample
 
 CREDIT = "NICT JLE Corpus 4.1 (Izumi, Uchimoto & Isahara), CC BY-SA 3.0"
 NATIVE = 10

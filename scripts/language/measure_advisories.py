@@ -9,13 +9,13 @@ from random import Random
 
 import numpy as np
 
-from oracy.analysis import Analysis, Word
-from oracy.features.content import development
-from oracy.features.grammar import language_use
-from oracy.features.sample import Sample
-from oracy.language.alerts import find_alerts
-from oracy.language.content_vectors import ContentVectors
-from oracy.language.disfluency import mark_disfluencies
+from oracy.core.analysis import Analysis, Word
+from oracy.language.meaning.alerts import find_alerts
+from oracy.language.meaning.content_vectors import ContentVectors
+from oracy.language.syntax.disfluency import mark_disfluencies
+from oracy.measures.content import development
+from oracy.measures.grammar import language_use
+from oracy.measures.sample import Sample
 from oracy.scoring.advisories import advise
 from oracy.scoring.duplicates import FEWEST_WORDS, find_duplicates, signature
 from scripts.language import fitting, interviews

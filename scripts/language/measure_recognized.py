@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import spearmanr
 
-from oracy.features import content, grammar, vocabulary
-from oracy.features.sample import Sample
 from oracy.formats.analysis_json import loads
+from oracy.measures import content, grammar, vocabulary
+from oracy.measures.sample import Sample
 from oracy.scoring.advisories import advise
 from oracy.scoring.duplicates import find_duplicates, signature
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from oracy.features.catalogue import measure
-from oracy.features.sample import Sample
+from oracy.core.task import Task
 from oracy.formats.analysis_json import loads
-from oracy.task import Task
+from oracy.measures.catalogue import measure
+from oracy.measures.sample import Sample
 
 
 @dataclass(frozen=True)

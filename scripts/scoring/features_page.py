@@ -4,9 +4,9 @@
 
 from pathlib import Path
 
-from oracy.features.catalogue import CATALOGUE, FEATURE_VERSION
-from oracy.features.declaration import Better, Feature, Needs, Trait
-from oracy.features.sample import Thresholds
+from oracy.core.thresholds import Thresholds
+from oracy.measures.catalogue import CATALOGUE, FEATURE_VERSION
+from oracy.measures.declaration import Better, Feature, Needs, Trait
 
 PAGE = Path(__file__).parents[2] / "docs" / "features.md"
 NEEDS = {Needs.WORDS: "words", Needs.SPEECH: "speech", Needs.SOUND: "sound"}

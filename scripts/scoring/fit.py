@@ -1,7 +1,7 @@
 """Rebuild the filter and the three shipped models: python -m scripts.scoring.fit DATA ANALYSES"""
 
-from oracy.files import MODELS
-from oracy.scoring.filter import screen
+from oracy.core.files import MODELS
+from oracy.scoring.screening import screen
 from scripts.scoring.corpora import Corpora
 from scripts.scoring.fit_filter import attempts, fit_filter
 from scripts.scoring.fit_models import PRACTICE, SPEECHRATER, fit_read_aloud, fit_spontaneous

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.linear_model import LinearRegression
 from sklearn.utils.class_weight import compute_sample_weight
 
-from oracy.features.sample import Sample
-from oracy.scoring.filter import FEATURES, Filter, fewest_words, filter_inputs
-from oracy.scoring.judges import Linear, Term
+from oracy.measures.sample import Sample
+from oracy.scoring.predictors import Linear, Term
+from oracy.scoring.screening import FEATURES, Filter, fewest_words, filter_inputs
 from scripts.scoring.corpora import Corpora
 
 MOST_TURNED_AWAY = 0.001

@@ -4,11 +4,11 @@ from math import log
 
 import numpy as np
 
-from oracy.features.catalogue import FEATURE_VERSION
-from oracy.scoring.fitting.intervals import fit_intervals
+from oracy.fitting.intervals import fit_intervals
+from oracy.measures.catalogue import FEATURE_VERSION
 from oracy.scoring.intervals import Intervals
-from oracy.scoring.judges import TRANSFORMS, Linear, Term, judge_scores
 from oracy.scoring.model import Model
+from oracy.scoring.predictors import TRANSFORMS, Linear, Term, scores_of
 from scripts.scoring.corpora import Corpus
 
 CLASS_SCORES = {"1": 1.7, "2": 2.25, "3": 3.3}
@@ -66,8 +66,8 @@ def fit_spontaneous(
     terms = [
         Term(**(each if "mean" in each else each | _moments(each, columns))) for each in design
     ]
-    judge = Linear(terms=terms, intercept=0, absent="reweigh")
-    sums, targets = judge_scores(judge, columns), class_scores(corpus)
+    predictor = Linear(terms=terms, intercept=0, absent="reweigh")
+    sums, targets = scores_of(predictor, columns), class_scores(corpus)
     # The sum is regressed on the class, and the line turned round. The usual direction would pull
     # every score towards the middle, and no speaker would reach the ends of the scale.
     slope = 1 / np.polyfit(targets, sums, 1)[0]
@@ -79,7 +79,7 @@ def fit_spontaneous(
         feature_version=FEATURE_VERSION,
         scale=(1, 4),
         scripted=False,
-        judge=judge.rescaled(slope, targets.mean() - slope * sums.mean()),
+        judge=predictor.rescaled(slope, targets.mean() - slope * sums.mean()),
         intervals=intervals,
     )
 

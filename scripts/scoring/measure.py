@@ -9,12 +9,12 @@ import numpy as np
 from scipy.stats import pearsonr, spearmanr
 from sklearn.model_selection import GroupKFold
 
+from oracy.core.results import ResponseScore, Status
+from oracy.fitting.intervals import speaker_sets
 from oracy.scoring.choice import shipped_model
-from oracy.scoring.filter import screen
-from oracy.scoring.fitting.intervals import speaker_sets
 from oracy.scoring.forms import usual_scale
-from oracy.scoring.results import ResponseScore, Status
 from oracy.scoring.scorer import score_response
+from oracy.scoring.screening import screen
 from oracy.scoring.totals import reported, total
 from scripts.scoring import fit_models
 from scripts.scoring.corpora import Corpora, Corpus

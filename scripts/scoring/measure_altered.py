@@ -10,14 +10,14 @@ import av
 import numpy as np
 import soxr
 
-from oracy.analysis import Analysis
-from oracy.audio import RATE, read_audio
-from oracy.files import write_text
+from oracy.core.analysis import Analysis
+from oracy.core.audio import RATE, read_audio
+from oracy.core.files import write_text
+from oracy.core.task import Task
 from oracy.formats.analysis_json import dumps, loads
 from oracy.scoring.choice import default_model
 from oracy.scoring.scorer import score_response
 from oracy.speech.listener import Listener
-from oracy.task import Task
 from scripts.scoring.tables import anomalous, publish
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oracy.scoring.fitting.intervals import fit_logit
+from oracy.fitting.intervals import fit_logit
 from oracy.scoring.intervals import Intervals
 
 # The report's RMSE for the total of six tasks, and for one task (its Table 11).

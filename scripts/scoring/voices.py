@@ -10,7 +10,7 @@ import soundfile
 import soxr
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
-from oracy import hub, runtime
+from oracy.core import hub, runtime
 
 REPO = "rhasspy/piper-voices"
 REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"

@@ -14,7 +14,7 @@ import numpy as np
 import soundfile
 
 import oracy
-from oracy import audio
+from oracy.core import audio
 from oracy.formats.tables import read_table
 from scripts.serving.local import local_server
 

@@ -20,7 +20,7 @@ from pathlib import Path
 import httpx
 
 from oracy.cores import allowed_cores
-from oracy.web.store import Store
+from oracy.web.storage.store import Store
 from scripts.serving.local import Server, local_server
 
 # As in connection.js: during a task, and while waiting for the report.

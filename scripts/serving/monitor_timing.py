@@ -15,13 +15,13 @@ from pathlib import Path
 
 import numpy as np
 
-from oracy.batch.rows import response_row
+from oracy.core.results import Contribution, ResponseScore, Status
+from oracy.core.task import Task
 from oracy.formats.tables import write_table
+from oracy.reports.rows import response_row
 from oracy.scoring.model import Model
-from oracy.scoring.results import Contribution, ResponseScore, Status
-from oracy.task import Task
-from oracy.web.records import Mode, Role
-from oracy.web.store import Store
+from oracy.web.storage.records import Mode, RatingRole
+from oracy.web.storage.store import Store
 
 WEEKS, TASKS, CLASSES = 12, 6, 5
 
@@ -80,7 +80,7 @@ def write_server(folder: Path, count: int) -> None:
             )
             store.save_result(store.answer(id), result, signature=None, sampled=bool(rating))
             if rating:
-                store.add_rating(id, Role.FIRST, "simulated", rating)
+                store.add_rating(id, RatingRole.FIRST, "simulated", rating)
     store.close()
 
 

@@ -105,8 +105,10 @@ def comparisons(folder: Path) -> Pairs:
 
     features = [f"FEATURE{number}" for number in range(1, 9)]
     training = train(folder / "features-train.csv", "score", features=features, as_given=True)
-    judge = training.model.judge
-    ours = {"Intercept": judge.intercept} | {t.feature: judge.slope * t.weight for t in judge.terms}
+    predictor = training.model.judge
+    ours = {"Intercept": predictor.intercept} | {
+        t.feature: predictor.slope * t.weight for t in predictor.terms
+    }
     theirs = expected("features-train_nnls_coefficients")["coefficient"]
     for name, value in ours.items():
         yield "nnls_coefficients", theirs.get(name, 0.0), value

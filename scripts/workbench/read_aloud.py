@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 from oracy.evaluation.agreement import agreement
-from oracy.features.catalogue import CATALOGUE
 from oracy.formats import tables
+from oracy.measures.catalogue import CATALOGUE
 from oracy.workbench.calibration import calibrate
 from oracy.workbench.evaluation import evaluate
 from oracy.workbench.prediction import predict

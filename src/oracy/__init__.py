@@ -6,20 +6,19 @@
 """
 
 from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from oracy import features
-from oracy.errors import OracyError, SetupError, UnreadableError, UsageError
+from oracy.core.errors import OracyError, SetupError, UnreadableError, UsageError
 
 if TYPE_CHECKING:
-    from oracy.analysis import Analysis
+    from oracy.batch.features import features
+    from oracy.core.analysis import Analysis
+    from oracy.core.results import ResponseScore, TestScore
+    from oracy.core.task import Task
+    from oracy.core.thresholds import Thresholds
     from oracy.engine import Engine
-    from oracy.features.sample import Thresholds
     from oracy.scoring.forms import Form
     from oracy.scoring.model import Model
-    from oracy.scoring.results import ResponseScore, TestScore
-    from oracy.task import Task
     from oracy.workbench.calibration import calibrate
     from oracy.workbench.evaluation import evaluate
     from oracy.workbench.feature_report import feature_report
@@ -54,32 +53,23 @@ __all__ = [
 
 # Each name is imported at its first use, so that `import oracy` is instant.
 _HOMES = {
-    "Analysis": "oracy.analysis",
+    "Analysis": "oracy.core.analysis",
     "Engine": "oracy.engine",
-    "ResponseScore": "oracy.scoring.results",
-    "Task": "oracy.task",
-    "TestScore": "oracy.scoring.results",
-    "Thresholds": "oracy.features.sample",
+    "ResponseScore": "oracy.core.results",
+    "Task": "oracy.core.task",
+    "TestScore": "oracy.core.results",
+    "Thresholds": "oracy.core.thresholds",
     "Form": "oracy.scoring.forms",
     "Model": "oracy.scoring.model",
     "calibrate": "oracy.workbench.calibration",
     "evaluate": "oracy.workbench.evaluation",
     "feature_report": "oracy.workbench.feature_report",
+    "features": "oracy.batch.features",
     "predict": "oracy.workbench.prediction",
     "train": "oracy.workbench.training",
     "train_filter": "oracy.workbench.filtering",
     "wer": "oracy.workbench.word_errors",
 }
-
-
-class _FeaturesPackage(ModuleType):
-    def __call__(self, *inputs: Any, **options: Any) -> Any:
-        """A data frame with a row for each response. See `oracy.batch.features.features_table`."""
-        return import_module("oracy.batch.features").features_table(*inputs, **options)
-
-
-# `oracy.features` names both a package and a function, so the package can be called.
-features.__class__ = _FeaturesPackage
 
 
 def __getattr__(name: str) -> object:

@@ -8,19 +8,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
-from oracy.analysis import Analysis
-from oracy.errors import UnreadableError, UsageError
+from oracy.core.analysis import Analysis
+from oracy.core.errors import UnreadableError, UsageError
+from oracy.core.files import StrPath
+from oracy.core.results import ResponseScore, TestScore
+from oracy.core.task import Task, unless_blank, with_overrides
 from oracy.formats.annotations import without_notes
-from oracy.formats.saved import Saved, describes, is_saved, read_saved, unless_blank
-from oracy.formats.task_numbers import match_tasks
-from oracy.scoring.results import ResponseScore, TestScore
-from oracy.task import Task
+from oracy.formats.provenance import Saved, describes
+from oracy.formats.transcripts.saved import is_saved, read_saved
+from oracy.scoring.task_order import match_tasks
 
 if TYPE_CHECKING:
     from oracy.scoring.forms import Form
     from oracy.scoring.model import Model
 
-StrPath: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = StrPath | Analysis
 """A recording, a saved analysis (JSON or TextGrid), or an analysis in memory."""
 
@@ -159,7 +160,7 @@ class Engine:
         if transcript is None and old.recognizer == "transcript":
             transcript = old.recognized
         if not old.duration and not old.audio:
-            from oracy.speech.transcript import analyze_transcript
+            from oracy.language.transcript import analyze_transcript
 
             return analyze_transcript(id, without_notes(transcript or ""), text)
         if old.audio is None or not Path(old.audio).is_file():
@@ -191,15 +192,6 @@ def load_form(form: "Form | StrPath | None") -> "Form | None":
     from oracy.scoring.forms import Form
 
     return Form.load(os.fspath(form))
-
-
-def with_overrides(task: Task, prompt: str | None, text: str | None) -> Task:
-    prompt, text = unless_blank(prompt), unless_blank(text)
-    if prompt and prompt != task.prompt:
-        # Key points and a passage belong to the question that they were written for.
-        kept = task if task.prompt is None else replace(task, key_points=(), passage=None)
-        task = replace(kept, prompt=prompt)
-    return replace(task, text=text) if text else task
 
 
 def _in_task_order(sources: Sequence[Source | None], count: int) -> list[Source | None]:

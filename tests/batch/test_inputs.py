@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import oracy
-from oracy.batch.grouping import assign_tasks
-from oracy.batch.inputs import collect
-from oracy.batch.names import file_names
-from oracy.errors import UsageError
-from oracy.formats import analysis_json, textgrid
+from oracy.batch.inputs.grouping import assign_tasks
+from oracy.batch.inputs.names import file_names
+from oracy.batch.inputs.responses import collect
+from oracy.core.errors import UsageError
+from oracy.formats import analysis_json
+from oracy.formats.transcripts import textgrid
 from oracy.scoring.forms import Form
 
 

@@ -18,7 +18,7 @@ from oracy.batch.runner import Options
 from oracy.batch.score import score_batch
 
 COUNT = 16
-WITH_FAKES = "import fakes, oracy.batch.hearing as h; h.Recognizer = fakes.Recognizer\n"
+WITH_FAKES = "import fakes, oracy.batch.job as h; h.Recognizer = fakes.Recognizer\n"
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def batch(tmp_path_factory):
         rows.append(f"{n}.wav,{('ana', 'ben', '', '')[n % 4]}")
     (folder / "m.csv").write_text("\n".join(rows))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("oracy.batch.hearing.Recognizer", fakes.Recognizer)
+        patch.setattr("oracy.batch.job.Recognizer", fakes.Recognizer)
         score_batch(
             folder / "m.csv", folder / "out", options=Options(jobs=1, cache=folder / "out/.oracy")
         )

@@ -8,7 +8,7 @@ import pytest
 from fakes import read_rows, record
 
 import oracy
-from oracy.features.catalogue import CATALOGUE, FEATURE_VERSION
+from oracy.measures.catalogue import CATALOGUE, FEATURE_VERSION
 
 
 @pytest.fixture(autouse=True)

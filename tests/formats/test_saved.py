@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from praatio import textgrid as praat
 
 import oracy
-from oracy.analysis import Disfluency, Outcome, Phone, Ratings, Sound, Span
-from oracy.audio import RATE, read_audio
-from oracy.errors import UnreadableError
-from oracy.formats import analysis_json, ctm, textgrid
-from oracy.formats.saved import describes
-from oracy.speech.loudness import frame_power
+from oracy.core.analysis import Disfluency, Outcome, Phone, Ratings, Sound, Span
+from oracy.core.audio import RATE, read_audio
+from oracy.core.errors import UnreadableError
+from oracy.formats import analysis_json
+from oracy.formats.provenance import describes
+from oracy.formats.transcripts import ctm, textgrid
+from oracy.speech.signal.loudness import frame_power
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 from oracy.formats.tables import check_unique, numbers, read_table, typed, write_table
 
 CLEAN = "id,name,human\n007,NA,3.5\n010,Zoë,\n"

@@ -1,7 +1,7 @@
 import pytest
 
-from oracy.language.alerts import find_alerts
-from oracy.language.tokens import split_words
+from oracy.language.lexicon.tokens import split_words
+from oracy.language.meaning.alerts import find_alerts
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from oracy.language.content_vectors import ContentVectors, held_out
+from oracy.language.meaning.content_vectors import ContentVectors, held_out
 
 RESPONSES = [["cat"], ["cats"], ["dog", "fish"], ["dogs", "fish"]]
 SCORES = [1, 1, 4, 4]

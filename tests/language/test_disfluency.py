@@ -5,8 +5,8 @@ from builders import speech, word
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oracy.analysis import Disfluency, Outcome
-from oracy.language.disfluency import mark_disfluencies
+from oracy.core.analysis import Disfluency, Outcome
+from oracy.language.syntax.disfluency import mark_disfluencies
 
 
 def marked(writing):

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oracy.language.numbers import readings
-from oracy.language.pronouncing import PHONES, pronunciations
-from oracy.language.tokens import as_filler, split_words
+from oracy.language.lexicon.numbers import readings
+from oracy.language.lexicon.pronouncing import PHONES, pronunciations
+from oracy.language.lexicon.tokens import as_filler, split_words
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,12 @@ import math
 
 import pytest
 
-from oracy.errors import SetupError
+from oracy.core.errors import SetupError
 from oracy.language import stored
 
 
 def test_a_linear_model_ignores_cues_that_it_has_no_weight_for():
-    model = stored.Linear(-1.0, {"a": 2.0})
+    model = stored.CueWeights(-1.0, {"a": 2.0})
     assert model({"a": 0.5, "b": 9.0}) == 0
     assert model.probability({"a": 0.5}, prior_log_odds=math.log(3)) == pytest.approx(0.75)
 

@@ -2,9 +2,9 @@ from itertools import pairwise
 
 import pytest
 
-from oracy.language.clauses import find_clauses
-from oracy.language.constructions import find_constructions
-from oracy.language.text import Text
+from oracy.language.syntax.clauses import find_clauses
+from oracy.language.syntax.constructions import find_constructions
+from oracy.language.syntax.text import Text
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 from builders import heard, word
 
-from oracy.analysis import Outcome, Phone
+from oracy.core.analysis import Outcome, Phone
+from oracy.core.results import Contribution, ResponseScore, Status
+from oracy.core.task import Task
 from oracy.reports.index import render_index
 from oracy.reports.learner import SCRIPT, render_response, render_test
-from oracy.scoring.results import Contribution, ResponseScore, Status
 from oracy.scoring.totals import total
-from oracy.task import Task
 
 THINK = (Phone("TH", 1.2, 1.3, score=0.4, heard="S"), Phone("IH", 1.3, 1.6, 1, score=2.0))
 WORDS = [

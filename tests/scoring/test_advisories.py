@@ -5,11 +5,11 @@ import pytest
 from answers import TASKS, task_about
 from builders import sample, speech
 
-from oracy.features.content import development
-from oracy.features.grammar import language_use
-from oracy.language.content_vectors import ContentVectors
-from oracy.language.disfluency import mark_disfluencies
-from oracy.language.tokens import split_words
+from oracy.language.lexicon.tokens import split_words
+from oracy.language.meaning.content_vectors import ContentVectors
+from oracy.language.syntax.disfluency import mark_disfluencies
+from oracy.measures.content import development
+from oracy.measures.grammar import language_use
 from oracy.scoring.advisories import ADVISORIES, advise
 
 RARE = (

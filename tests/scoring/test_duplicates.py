@@ -3,7 +3,7 @@ import json
 from answers import TASKS
 from builders import speech
 
-from oracy.analysis import Sound
+from oracy.core.analysis import Sound
 from oracy.scoring.duplicates import find_duplicates, signature
 
 

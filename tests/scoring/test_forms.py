@@ -1,6 +1,6 @@
 import pytest
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 from oracy.scoring.choice import models_for, shipped_model
 from oracy.scoring.forms import Form, TaskKind, shipped_forms
 

@@ -8,10 +8,10 @@ import soxr
 from answers import TASKS
 from speakers import FLUENT, HALTING, says
 
-from oracy.audio import RATE, read_audio
+from oracy.core.audio import RATE, read_audio
+from oracy.core.task import Task
 from oracy.scoring.forms import Form
 from oracy.scoring.scorer import score_response
-from oracy.task import Task
 
 RARE = """ubiquitous paradigm ephemeral juxtapose quintessential serendipity meticulous eloquent
 ambivalent conundrum dichotomy esoteric facetious gregarious hegemony idiosyncratic labyrinth

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from oracy.errors import UsageError
-from oracy.scoring.description import rules
+from oracy.core.errors import UsageError
+from oracy.fitting.description import rules
 from oracy.scoring.intervals import CumulativeLogit, Intervals
-from oracy.scoring.judges import Ensemble, Linear, Node, Split, Term, Tree
 from oracy.scoring.model import MissingFeatureError, Model, PromptRule
+from oracy.scoring.predictors import Ensemble, Linear, Node, Split, Term, Tree
 
 RATE = Term(feature="rate", mean=2, deviation=0.5, weight=3, trait="delivery")
 COST = Term(
@@ -31,8 +31,8 @@ LOGIT = CumulativeLogit(cuts=(1, 4), thresholds=(10, 40), slope=10, pairs=10**9)
 reusing_tmp_path = settings(max_examples=80, suppress_health_check=list(HealthCheck))
 
 
-def model(judge=LINEAR, **fields):
-    return Model(name="m", fitted_on="nothing", scale=(1, 4), judge=judge, **fields)
+def model(predictor=LINEAR, **fields):
+    return Model(name="m", fitted_on="nothing", scale=(1, 4), judge=predictor, **fields)
 
 
 WHOLE = model(

@@ -4,11 +4,11 @@ import pytest
 from answers import TASKS
 from speakers import FLUENT, HALTING, says
 
-from oracy.analysis import Outcome, Word
+from oracy.core.analysis import Outcome, Word
+from oracy.core.results import Status
+from oracy.core.task import Task
 from oracy.scoring.choice import shipped_model
-from oracy.scoring.results import Status
 from oracy.scoring.scorer import advice_for, score_response
-from oracy.task import Task
 
 PROMPT, STRONG, WEAK = (TASKS[0][key] for key in ("prompt", "strong", "weak"))
 

@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
+from oracy.core.results import ResponseScore, Status, TotalStatus
+from oracy.core.task import Task
 from oracy.scoring.choice import shipped_model
 from oracy.scoring.forms import Form
-from oracy.scoring.results import ResponseScore, Status, TotalStatus
 from oracy.scoring.totals import check_total, total
-from oracy.task import Task
 
 SIX = Form.load("six-task")
 MIXED = Form.load("repeat-and-interview")

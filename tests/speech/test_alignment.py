@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oracy.language.pronouncing import pronunciations
-from oracy.speech.alignment import Role, Slot, align, phone_class
-from oracy.speech.given import place_text, place_transcript
-from oracy.speech.phones import CLASSES
-from oracy.speech.recognition import place_recognized
+from oracy.language.lexicon.pronouncing import pronunciations
+from oracy.speech.align.forced import place_text, place_transcript
+from oracy.speech.align.recognized import place_recognized
+from oracy.speech.align.segments import Role, Slot, align, phone_class
+from oracy.speech.frames.posteriors import CLASSES
 from oracy.speech.recognizer import Token
 
 FRAMES = 4

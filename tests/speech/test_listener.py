@@ -9,11 +9,11 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 from threadpoolctl import threadpool_limits
 
-from oracy.analysis import Disfluency, Outcome
-from oracy.audio import RATE, read_audio
-from oracy.errors import UnreadableError
-from oracy.language.tokens import split_words
-from oracy.speech.description import describe
+from oracy.core.analysis import Disfluency, Outcome
+from oracy.core.audio import RATE, read_audio
+from oracy.core.errors import UnreadableError
+from oracy.language.lexicon.tokens import split_words
+from oracy.speech.assembly import describe
 from oracy.speech.listener import Listener
 
 SENTENCE = "The place I enjoy most is a small park beside the river"

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oracy.audio import RATE, read_audio
-from oracy.speech import loudness
-from oracy.speech.encoder import sparse_positions
-from oracy.speech.pitch import track_pitch
-from oracy.speech.windows import LONGEST, Window, cut_windows, window_samples
+from oracy.core.audio import RATE, read_audio
+from oracy.speech.signal import loudness
+from oracy.speech.signal.pitch import track_pitch
+from oracy.speech.signal.windows import LONGEST, Window, cut_windows, window_samples
+from oracy.speech.whisper.encoder import sparse_positions
 
 
 def voice(hertz, seconds=1.0):

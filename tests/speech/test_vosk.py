@@ -7,8 +7,8 @@ import pytest
 import vosk
 
 from oracy import Engine
-from oracy.audio import RATE, read_audio
-from oracy.errors import SetupError, UsageError
+from oracy.core.audio import RATE, read_audio
+from oracy.core.errors import SetupError, UsageError
 from oracy.speech.recognizer import Token, choose
 from oracy.speech.vosk import Vosk, read_results
 

@@ -6,9 +6,9 @@ import httpx
 import pytest
 from serving import Learner, running, wait_for, wav
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 from oracy.scoring.model import Model
-from oracy.web import marker
+from oracy.web import scoring_worker
 
 
 def test_acknowledged_answers_survive_kill_9_and_are_scored_after_the_restart(tmp_path, form):
@@ -56,8 +56,8 @@ def test_a_recording_that_kills_the_server_every_time_is_given_up(serve):
     site = serve()
     site.listener.disk_full = True
     site.learner().send(1, wav())
-    wait_for(lambda: site.services.marker.delayed)
-    site.services.store.set_tries(1, marker.MOST_TRIES)
+    wait_for(lambda: site.services.scoring_worker.delayed)
+    site.services.store.set_tries(1, scoring_worker.MOST_TRIES)
     site.stop()
     site = serve()
     assert wait_for(lambda: site.answers()[0].status) == "unreadable"
@@ -69,7 +69,7 @@ def test_a_full_disk_is_never_acknowledged_and_leaves_nothing_behind(site, monke
         if path.name == "2.audio":
             raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("oracy.web.recordings.sync", full)
+    monkeypatch.setattr("oracy.web.storage.recordings.sync", full)
     assert site.upload({"a.wav": wav(), "b.wav": wav()}).status_code == 503
     assert not site.services.store.sittings()
     assert not list(site.services.settings.data.rglob("*.audio"))

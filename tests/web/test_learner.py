@@ -4,7 +4,7 @@ import pytest
 from serving import ALERT, BUG, SILENT, wait_for, wav
 
 from oracy.scoring.forms import Form
-from oracy.web import marker
+from oracy.web import scoring_worker
 
 
 def test_a_whole_test_gives_the_engines_own_total(site, form, tmp_path):
@@ -97,12 +97,12 @@ def test_a_fault_in_scoring_costs_that_answer_alone(site):
 
 
 def test_a_fault_of_the_machine_delays_an_answer_and_loses_nothing(site, monkeypatch):
-    monkeypatch.setattr(marker, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(scoring_worker, "RETRY_SECONDS", 0.01)
     site.listener.disk_full = True
     learner = site.learner()
     learner.send(1, wav())
     wait_for(lambda: site.client.get("/health").status_code == 503)
-    for _ in range(marker.MOST_TRIES + 1):
+    for _ in range(scoring_worker.MOST_TRIES + 1):
         site.listener.listening.clear()
         assert site.listener.listening.wait(60)
     site.listener.disk_full = False

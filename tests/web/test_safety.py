@@ -6,7 +6,7 @@ import re
 import pytest
 from serving import wait_for, wav
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 from oracy.web.routes import api, downloads, monitoring, rating, teacher, uploads
 from oracy.web.settings import Limits, Settings
 

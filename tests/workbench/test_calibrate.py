@@ -7,10 +7,10 @@ import pytest
 from builders import speech
 from score_tables import rated_table, saved
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 from oracy.formats.analysis_json import dumps
-from oracy.scoring.judges import Linear, Term
 from oracy.scoring.model import Model
+from oracy.scoring.predictors import Linear, Term
 from oracy.workbench.calibration import calibrate
 from oracy.workbench.prediction import predict
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from score_tables import rated_table, saved
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 from oracy.workbench.evaluation import evaluate
 
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from score_tables import rated_table, saved
 
-from oracy.errors import UsageError
-from oracy.scoring.fitting.rated import Rated
+from oracy.core.errors import UsageError
+from oracy.fitting.rated import Rated
 from oracy.scoring.model import Model
 from oracy.workbench.filtering import train_filter
 from oracy.workbench.prediction import predict

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import oracy
-from oracy.analysis import Analysis
-from oracy.batch import locations
-from oracy.batch.inputs import Response
-from oracy.errors import UnreadableError
-from oracy.files import atomic
+from oracy.batch.inputs import locations
+from oracy.batch.inputs.responses import Response
+from oracy.core.analysis import Analysis
+from oracy.core.errors import UnreadableError
+from oracy.core.files import atomic
 from oracy.formats import analysis_json
-from oracy.formats.saved import is_saved
+from oracy.formats.transcripts.saved import is_saved
 
 FOLDER = ".oracy"
 VERSION = 1

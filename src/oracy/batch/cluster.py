@@ -8,8 +8,8 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from oracy.batch.processes import WorkerLostError
-from oracy.errors import OracyError, SetupError
+from oracy.batch.workers import WorkerLostError
+from oracy.core.errors import OracyError, SetupError
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

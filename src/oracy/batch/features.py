@@ -11,19 +11,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import oracy
-from oracy.analysis import Analysis
-from oracy.batch import outputs
-from oracy.batch.grouping import assign_tasks
-from oracy.batch.hearing import Failure
-from oracy.batch.inputs import Collection, Inputs, Response, collect
-from oracy.batch.rows import Row, carried_names
+from oracy.batch.inputs.grouping import assign_tasks
+from oracy.batch.inputs.responses import Collection, Inputs, Response, collect
+from oracy.batch.job import Failure
 from oracy.batch.runner import Counts, Options, Runner
 from oracy.batch.spool import Spool
-from oracy.engine import StrPath, load_form
-from oracy.features.sample import Sample, Thresholds
-from oracy.files import write_text
+from oracy.core import outputs
+from oracy.core.analysis import Analysis
+from oracy.core.files import StrPath, write_text
+from oracy.core.results import Status
+from oracy.core.thresholds import Thresholds
+from oracy.engine import load_form
 from oracy.formats import tables
-from oracy.scoring.results import Status
+from oracy.measures.sample import Sample
+from oracy.reports.rows import Row, carried_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +41,7 @@ class _Table:
     about: dict[str, Any]
 
 
-def features_table(
+def features(
     inputs: Inputs,
     *,
     form: "Form | StrPath | None" = None,
@@ -128,7 +129,7 @@ def _measured(
 
         runner.run(lambda _: partial(_measure, thresholds=thresholds), receive)
 
-        from oracy.features.catalogue import CATALOGUE, FEATURE_VERSION
+        from oracy.measures.catalogue import CATALOGUE, FEATURE_VERSION
 
         ours = [*CATALOGUE, *["words"] * words, "reason"]
         grouped = any(each.test for each in responses)
@@ -169,9 +170,9 @@ def _cells(response: Response) -> dict[str, str]:
 def _measure(
     response: Response, analysis: Analysis, recording: Path | None, *, thresholds: Thresholds
 ) -> tuple[Row, str]:
-    from oracy.features.catalogue import measure
+    from oracy.measures.catalogue import measure
     from oracy.scoring.advisories import advise
-    from oracy.scoring.filter import screen
+    from oracy.scoring.screening import screen
 
     sample = Sample(analysis, replace(response.task, text=analysis.text), thresholds)
     values = measure(sample)

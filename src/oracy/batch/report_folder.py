@@ -5,8 +5,9 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-from oracy.batch import names, outputs
-from oracy.files import write_text
+from oracy.batch.inputs import names
+from oracy.core import outputs
+from oracy.core.files import write_text
 
 FOLDER = "reports"
 _LEDGER = ".reports-v1.json"

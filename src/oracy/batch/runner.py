@@ -14,13 +14,15 @@ from typing import Any, Protocol, TypeVar
 
 from tqdm import tqdm
 
-from oracy.batch import cache, hearing, outputs
-from oracy.batch.hearing import Failure, Finish, Job, Outcome
-from oracy.batch.inputs import Response
-from oracy.batch.processes import Processes, WorkerLostError
+from oracy.batch import cache
+from oracy.batch import job as hearing
+from oracy.batch.inputs.responses import Response
+from oracy.batch.job import Failure, Finish, Job, Outcome
 from oracy.batch.warming import in_helper
+from oracy.batch.workers import Processes, WorkerLostError
+from oracy.core import outputs
+from oracy.core.errors import UsageError
 from oracy.cores import allowed_cores
-from oracy.errors import UsageError
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

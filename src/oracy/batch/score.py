@@ -9,19 +9,21 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from oracy.batch import locations, names, outputs, rows
-from oracy.batch.grouping import Group, assign_tasks
-from oracy.batch.hearing import Failure, Finish
-from oracy.batch.inputs import Inputs, Response, collect
-from oracy.batch.marking import Marked, mark_response, mark_test, row_of
+from oracy.batch.inputs import locations, names
+from oracy.batch.inputs.grouping import Group, assign_tasks
+from oracy.batch.inputs.responses import Inputs, Response, collect
+from oracy.batch.job import Failure, Finish
 from oracy.batch.report_folder import ReportFolder
-from oracy.batch.rows import Row
 from oracy.batch.runner import Counts, Options, Runner
+from oracy.batch.scoring_job import Marked, mark_response, mark_test, row_of
 from oracy.batch.spool import Spool
-from oracy.engine import StrPath, load_form, load_model
-from oracy.files import write_text
+from oracy.core import outputs
+from oracy.core.files import StrPath, write_text
+from oracy.core.results import ResponseScore, Status
+from oracy.engine import load_form, load_model
 from oracy.formats.tables import write_table
-from oracy.scoring.results import ResponseScore, Status
+from oracy.reports import rows
+from oracy.reports.rows import Row
 
 if TYPE_CHECKING:
     from oracy.scoring.forms import Form

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Generic, Self, TypeVar, cast
 
-from oracy.errors import SetupError
+from oracy.core.errors import SetupError
 
 T = TypeVar("T")
 

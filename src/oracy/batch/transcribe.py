@@ -6,18 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from oracy.analysis import Analysis
-from oracy.batch import names, outputs
-from oracy.batch.grouping import assign_tasks
-from oracy.batch.hearing import Failure
-from oracy.batch.inputs import Inputs, Response, collect
+from oracy.batch.inputs import names
+from oracy.batch.inputs.grouping import assign_tasks
+from oracy.batch.inputs.responses import Inputs, Response, collect
+from oracy.batch.job import Failure
 from oracy.batch.runner import Counts, Options, Runner
-from oracy.engine import StrPath, load_form
-from oracy.errors import UnreadableError
-from oracy.features.sample import Thresholds
-from oracy.files import write_text
-from oracy.formats.saved import is_saved, read_saved
-from oracy.formats.transcripts import Format, render
+from oracy.core import outputs
+from oracy.core.analysis import Analysis
+from oracy.core.errors import UnreadableError
+from oracy.core.files import StrPath, write_text
+from oracy.core.thresholds import Thresholds
+from oracy.engine import load_form
+from oracy.formats.transcripts.saved import is_saved, read_saved
+from oracy.formats.transcripts.writing import Format, render
 
 if TYPE_CHECKING:
     from oracy.scoring.forms import Form

@@ -8,9 +8,9 @@ from functools import partial
 from importlib import import_module
 from typing import TypeVar
 
-from oracy.batch.hearing import Finish
-from oracy.batch.inputs import Response
-from oracy.batch.processes import Processes
+from oracy.batch.inputs.responses import Response
+from oracy.batch.job import Finish
+from oracy.batch.workers import Processes
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ def in_helper(helper: Processes, finish: Finish[T], response: Response) -> Finis
 def _rehearse(finish: Finish[T], response: Response) -> None:
     # Any fault will come again with the real response, and be reported then.
     with suppress(Exception):
-        from oracy.speech.transcript import analyze_transcript
+        from oracy.language.transcript import analyze_transcript
 
         text = response.task.text
         finish(response, analyze_transcript(response.id, text or _WORDS, text), None)

@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 
 import oracy
 from oracy.cli.messages import say, showing_messages
-from oracy.errors import OracyError, UsageError
+from oracy.core.errors import OracyError, UsageError
 
 COMMANDS = (
     # One to a line, in the order of `--help`.

@@ -58,8 +58,8 @@ def run_options(
     output: Path | None,
 ) -> "Options":
     from oracy.batch.cache import FOLDER
-    from oracy.batch.processes import ONE_THREAD
     from oracy.batch.runner import Options
+    from oracy.batch.workers import ONE_THREAD
 
     # As in a worker: threads of the maths libraries would only fight ours for the cores.
     os.environ.update(ONE_THREAD)

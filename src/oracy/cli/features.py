@@ -5,8 +5,8 @@ from typer import Exit, Option
 
 from oracy.cli import batch_options as shared
 from oracy.cli.messages import say
-from oracy.errors import UsageError
-from oracy.features.sample import Thresholds
+from oracy.core.errors import UsageError
+from oracy.core.thresholds import Thresholds
 
 
 def features(
@@ -62,7 +62,7 @@ def features(
 
 
 def _print_catalogue() -> None:
-    from oracy.features.catalogue import CATALOGUE
+    from oracy.measures.catalogue import CATALOGUE
 
     for each in CATALOGUE.values():
         better = f", {each.better.name.lower()} is better" if each.better else ""

@@ -6,10 +6,10 @@ from typer import Argument, Option
 
 from oracy.cli.messages import print_text, say
 from oracy.cli.serve import DATA
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from oracy.evaluation.drift_history import History
+    from oracy.monitoring.history import History
 
 
 def monitor(
@@ -53,11 +53,10 @@ def monitor(
     import json
     from dataclasses import replace
 
-    from oracy.evaluation import drift
-    from oracy.evaluation.drift_history import Period
-    from oracy.files import write_text
+    from oracy.core.files import write_text
     from oracy.formats.tables import write_table
-    from oracy.reports import monitor as report
+    from oracy.monitoring import drift, report
+    from oracy.monitoring.history import Period
 
     if period is not None and period not in list(Period):
         raise UsageError(f'--period "{period}" must be one of {", ".join(Period)}.')
@@ -76,8 +75,8 @@ def monitor(
 def _history(sources: list[Path], group: str | None, human: list[str]) -> "History":
     from contextlib import closing
 
-    from oracy.batch.history import read_batches
-    from oracy.web.database import FILE_NAME
+    from oracy.monitoring.batches import read_batches
+    from oracy.web.storage.database import FILE_NAME
 
     if not sources and not (DATA / FILE_NAME).is_file():
         raise UsageError("Name a folder of batch results, or the --data folder of `oracy serve`.")
@@ -89,8 +88,8 @@ def _history(sources: list[Path], group: str | None, human: list[str]) -> "Histo
     if human or group not in (None, "class"):
         raise UsageError("--group and --human are for batches. A server's groups are its classes.")
 
-    from oracy.web.history import read_history
-    from oracy.web.store import Store
+    from oracy.web.storage.history import read_history
+    from oracy.web.storage.store import Store
 
     with closing(Store(sources[0])) as store:
         return read_history(store)

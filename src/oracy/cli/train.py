@@ -5,7 +5,7 @@ from typer import Option
 
 from oracy.cli import workbench_options as shared
 from oracy.cli.messages import say
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 
 
 def train(

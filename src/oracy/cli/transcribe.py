@@ -4,8 +4,8 @@ from typer import Exit, Option
 
 from oracy.cli import batch_options as shared
 from oracy.cli.messages import say
-from oracy.features.sample import Thresholds
-from oracy.formats.transcripts import Format
+from oracy.core.thresholds import Thresholds
+from oracy.formats.transcripts.writing import Format
 
 
 def transcribe(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from oracy.cli.messages import print_table, print_text, say
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 
 if TYPE_CHECKING:
     from oracy.evaluation.assessment import Evaluation
@@ -55,7 +55,7 @@ def as_numbers(items: Iterable[str], option: str, example: str) -> list[float]:
 
 
 def show_training(training: "Training") -> None:
-    from oracy.scoring.description import describe
+    from oracy.fitting.description import describe
 
     print_text(describe(training.model))
     found = training.metrics

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from oracy.scoring.judges import Vector
-from oracy.scoring.levels import rounded
+from oracy.fitting.levels import rounded
+from oracy.scoring.predictors import Vector
 
 Codes = NDArray[np.intp]
 _SUMS = 14

@@ -5,8 +5,8 @@ import pandas as pd
 from scipy import special
 
 from oracy.evaluation.scores import Scores
-from oracy.scoring.judges import Vector
-from oracy.scoring.levels import band_width, rounded
+from oracy.fitting.levels import band_width, rounded
+from oracy.scoring.predictors import Vector
 
 MOST_LEVELS = 16
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy import special
 
-from oracy.scoring.judges import Vector
+from oracy.scoring.predictors import Vector
 
 
 def pearson(first: Vector, second: Vector) -> float:

@@ -8,8 +8,8 @@ from oracy.evaluation.scores import Labels, Scores
 from oracy.evaluation.subsets import agreement_by
 from oracy.evaluation.thresholds import MAX_GROUP_SMD
 from oracy.evaluation.uncertainty import margin_of_mean
-from oracy.scoring.judges import Vector
-from oracy.scoring.levels import rounded
+from oracy.fitting.levels import rounded
+from oracy.scoring.predictors import Vector
 
 _MOST_COMPARED = 30
 # Many features are tested at once, so one is flagged only well outside its 95% interval.

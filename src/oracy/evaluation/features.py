@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from oracy.evaluation.correlations import partial, pearson
-from oracy.scoring.fitting.preparation import TWIN_CORRELATION
-from oracy.scoring.judges import CLAMP_DEVIATIONS, Vector
+from oracy.fitting.preparation import TWIN_CORRELATION
+from oracy.scoring.predictors import CLAMP_DEVIATIONS, Vector
 
 
 @dataclass(frozen=True)

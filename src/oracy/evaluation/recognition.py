@@ -6,8 +6,8 @@ from dataclasses import astuple, dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from oracy.language.numbers import readings
-from oracy.language.tokens import as_filler, split_words
+from oracy.language.lexicon.numbers import readings
+from oracy.language.lexicon.tokens import as_filler, split_words
 
 
 @dataclass(frozen=True)

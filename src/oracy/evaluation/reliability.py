@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from oracy.evaluation.scores import Labels, Scores
-from oracy.scoring.judges import Vector
+from oracy.scoring.predictors import Vector
 
 TASK_COUNTS = (1, 2, 3, 4, 6, 8, 12)
 _FEWEST_PEOPLE = 5

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from oracy.scoring.judges import Vector
+from oracy.scoring.predictors import Vector
 
 Labels = NDArray[Any]
 

@@ -5,7 +5,7 @@ PRMSE is the proportional reduction in mean squared error, as in RSMTool.
 
 import numpy as np
 
-from oracy.scoring.judges import Vector
+from oracy.scoring.predictors import Vector
 
 
 def true_score_terms(ratings: Vector, machine: Vector) -> Vector:

@@ -8,7 +8,7 @@ from scipy import special
 from oracy.evaluation.agreement import Codes, statistics, tally
 from oracy.evaluation.scores import Scores
 from oracy.evaluation.true_scores import true_score_statistics, true_score_terms
-from oracy.scoring.judges import Vector
+from oracy.scoring.predictors import Vector
 
 SAMPLES = 1000
 _FEWEST_PEOPLE = 5

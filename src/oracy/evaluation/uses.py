@@ -9,7 +9,7 @@ import pandas as pd
 
 from oracy.evaluation.correlations import pearson
 from oracy.evaluation.scores import Scores
-from oracy.scoring.judges import Vector
+from oracy.scoring.predictors import Vector
 
 # In levels of the scale.
 THRESHOLDS = (0.5, 1.0, 1.5)

@@ -9,7 +9,7 @@ from oracy.evaluation.agreement import agreement
 from oracy.evaluation.confusion import MOST_LEVELS
 from oracy.evaluation.correlations import compare
 from oracy.evaluation.scores import Scores
-from oracy.scoring.levels import on_levels, rounded
+from oracy.fitting.levels import on_levels, rounded
 
 
 def outside_measures(scores: Scores) -> pd.DataFrame:

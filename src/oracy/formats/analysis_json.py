@@ -7,10 +7,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from oracy.analysis import Analysis
-from oracy.errors import UnreadableError
-from oracy.features.sample import Thresholds
-from oracy.formats.saved import Saved, checksum, locate, route, unless_blank
+from oracy.core.analysis import Analysis
+from oracy.core.errors import UnreadableError
+from oracy.core.task import unless_blank
+from oracy.core.thresholds import Thresholds
+from oracy.formats.provenance import Saved, checksum, locate, route
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter

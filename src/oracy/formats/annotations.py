@@ -2,7 +2,7 @@
 
 import re
 
-from oracy.language.tokens import as_filler
+from oracy.language.lexicon.tokens import as_filler
 
 # Round brackets also hold words that were hard to hear, so only the usual notes count.
 _NOTE = re.compile(

@@ -6,9 +6,10 @@ from functools import cache
 from itertools import pairwise
 from statistics import fmean
 
-from oracy.language import stored, trigram
-from oracy.language.text import Text
-from oracy.language.word_classes import is_content
+from oracy.language import stored
+from oracy.language.lexicon import trigram
+from oracy.language.lexicon.word_classes import is_content
+from oracy.language.syntax.text import Text
 
 LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
 COMMON_PREPOSITIONS = ("about", "at", "by", "for", "from", "in", "of", "on", "to", "with")

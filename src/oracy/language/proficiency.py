@@ -8,14 +8,15 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from oracy.language import lexis, stored, trigram
-from oracy.language.accuracy import error_probabilities
-from oracy.language.clauses import find_clauses
-from oracy.language.connectedness import connectedness
-from oracy.language.constructions import find_constructions
-from oracy.language.overlap import runs
-from oracy.language.text import Text
-from oracy.language.word_classes import is_content
+from oracy.language import lexis, stored
+from oracy.language.lexicon import trigram
+from oracy.language.lexicon.word_classes import is_content
+from oracy.language.meaning.overlap import runs
+from oracy.language.syntax.accuracy import error_probabilities
+from oracy.language.syntax.clauses import find_clauses
+from oracy.language.syntax.connectedness import connectedness
+from oracy.language.syntax.constructions import find_constructions
+from oracy.language.syntax.text import Text
 
 LOWEST, HIGHEST = 1.0, 9.0
 # A mean over a few words is drawn towards a usual value, as if this many usual ones were added.
@@ -24,7 +25,7 @@ _USUAL_CHOICES = 5
 
 
 def level(text: Text) -> float:
-    model = stored.Linear.load("proficiency")
+    model = stored.CueWeights.load("proficiency")
     return fmean(
         level_of(
             model(measures(window) | patterns(window, _general_words())), connectedness(window)

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oracy.errors import SetupError
-from oracy.files import MODELS
+from oracy.core.errors import SetupError
+from oracy.core.files import MODELS
 
 FORMAT = 1
 
@@ -41,14 +41,14 @@ def load_arrays(name: str) -> dict[str, NDArray[np.float32]]:
 
 
 @dataclass(frozen=True)
-class Linear:
+class CueWeights:
     """An intercept and a weight for each named cue. A cue with no weight adds nothing."""
 
     intercept: float
     weights: Mapping[str, float]
 
     @classmethod
-    def load(cls, name: str) -> "Linear":
+    def load(cls, name: str) -> "CueWeights":
         table = load(name)
         return cls(table["intercept"], table["weights"])
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from oracy.evaluation.features import FeatureStudy
-from oracy.features.catalogue import CATALOGUE
+from oracy.measures.catalogue import CATALOGUE
 from oracy.reports import pages, plots
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from oracy.core.results import Status
 from oracy.reports.pages import render
-from oracy.scoring.results import Status
 
 Row = Mapping[str, Any]
 PAGE_ROWS = 100

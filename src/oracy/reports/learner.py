@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from oracy.analysis import Word
-from oracy.features.catalogue import CATALOGUE
+from oracy.core.analysis import Word
+from oracy.core.results import ResponseScore, Status, TestScore
+from oracy.feedback.sounds import sounds_to_practise
+from oracy.feedback.tips import things_to_work_on
+from oracy.measures.catalogue import CATALOGUE
 from oracy.reports import transcript
-from oracy.reports.pages import asset, render
+from oracy.reports.pages import TEMPLATES, render
 from oracy.scoring.advisories import ADVISORIES
-from oracy.scoring.feedback import things_to_work_on
-from oracy.scoring.results import ResponseScore, Status, TestScore
 from oracy.scoring.scorer import advice_for
-from oracy.scoring.sounds import sounds_to_practise
 from oracy.scoring.totals import is_technical_fault
 
 Audio = tuple[bytes, str] | str | None
 """Bytes and their MIME type, to embed; or an address."""
 
-SCRIPT = str(asset("learner.js"))
+SCRIPT = (TEMPLATES / "learner.js").read_text(encoding="utf-8")
 """The page's only script, for a server that allows it by its hash."""
 
 TRAITS = {
@@ -32,7 +32,7 @@ TRAITS = {
 
 
 @dataclass(frozen=True)
-class _Step:
+class _Addend:
     """One row of the sum that makes a score."""
 
     label: str
@@ -118,17 +118,17 @@ def _traits(results: Sequence[ResponseScore]) -> list[dict[str, Any]]:
     ]
 
 
-def _steps(result: ResponseScore) -> list[_Step]:
+def _steps(result: ResponseScore) -> list[_Addend]:
     steps = []
     for part in result.contributions:
         declared = CATALOGUE.get(part.feature)
         label = declared.label if declared else part.feature.replace("_", " ").capitalize()
         steps.append(
-            _Step(label, _measured(part.value, declared.unit if declared else ""), part.points)
+            _Addend(label, _measured(part.value, declared.unit if declared else ""), part.points)
         )
     beyond = (result.score or 0) - (result.baseline or 0) - sum(step.points for step in steps)
     if abs(beyond) >= 0.005:
-        steps.append(_Step("Kept within the scale", "", beyond))
+        steps.append(_Addend("Kept within the scale", "", beyond))
     return steps
 
 

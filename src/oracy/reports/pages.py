@@ -14,23 +14,19 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 
 @cache
-def asset(name: str) -> Markup:
-    """A stylesheet or script of ours, to put in a page as it is."""
-    return Markup((TEMPLATES / name).read_text(encoding="utf-8"))
-
-
-@cache
 def environment(*folders: Path) -> Environment:
     """Templates are looked for in `folders`, and then among the reports' own."""
+    loader = FileSystemLoader([*folders, TEMPLATES])
     jinja = Environment(
-        loader=FileSystemLoader([*folders, TEMPLATES]),
+        loader=loader,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.globals["asset"] = asset
+    # A stylesheet or script of ours, to put in a page as it is.
+    jinja.globals["asset"] = cache(lambda name: Markup(loader.get_source(jinja, name)[0]))
     return jinja
 
 

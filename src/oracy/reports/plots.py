@@ -16,8 +16,8 @@ from matplotlib.ticker import MaxNLocator
 from scipy import special
 
 from oracy.evaluation.thresholds import MAX_GROUP_SMD
-from oracy.scoring.judges import Vector
-from oracy.scoring.levels import on_levels
+from oracy.fitting.levels import on_levels
+from oracy.scoring.predictors import Vector
 
 MACHINE, HUMAN, BAD, MUTED, SOFT = "#14606e", "#d99a2b", "#a8321f", "#566372", "#e2f2e7"
 MOST_POINTS = 1200

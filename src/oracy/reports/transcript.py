@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from math import ceil
 
-from oracy.analysis import FRAME_SECONDS, Analysis, Kind, Outcome, Span, Word
-from oracy.features.sample import Thresholds
-from oracy.scoring.sounds import ipa, is_weak, symbol, written
+from oracy.core.analysis import FRAME_SECONDS, Analysis, Kind, Outcome, Span, Word
+from oracy.core.thresholds import Thresholds
+from oracy.feedback.sounds import ipa, is_weak, symbol, written
 
 # What the templates call.
 __all__ = ["Thresholds", "flow", "look", "phones", "remark", "timeline", "written"]

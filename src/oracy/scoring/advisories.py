@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from oracy.features import content as content_features
-from oracy.features.declaration import Feature
-from oracy.features.message import message
-from oracy.features.sample import Sample
-from oracy.language import overlap
-from oracy.language.alerts import find_alerts
-from oracy.language.connectedness import connectedness
-from oracy.language.content_vectors import ContentVectors
-from oracy.language.tokens import split_words
-from oracy.language.word_classes import content_stems
+from oracy.language.lexicon.tokens import split_words
+from oracy.language.lexicon.word_classes import content_stems
+from oracy.language.meaning import overlap
+from oracy.language.meaning.alerts import find_alerts
+from oracy.language.meaning.content_vectors import ContentVectors
+from oracy.language.syntax.connectedness import connectedness
+from oracy.measures import content as content_features
+from oracy.measures.declaration import Feature
+from oracy.measures.message import message
+from oracy.measures.sample import Sample
 
 BRIEF_WORDS = 25
 LONG_WORDS = 1000

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
+from oracy.core.task import Task
 from oracy.scoring.forms import Form, Points, Scale
 from oracy.scoring.model import SHIPPED, Model
-from oracy.task import Task
 
 
 @cache

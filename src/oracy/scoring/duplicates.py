@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from oracy.analysis import Analysis
-from oracy.language.overlap import runs
+from oracy.core.analysis import Analysis
+from oracy.language.meaning.overlap import runs
 
 Id = TypeVar("Id", bound=Hashable)
 Signature = dict[str, str]

@@ -16,9 +16,9 @@ from pydantic import (
     model_validator,
 )
 
-from oracy.errors import UsageError
-from oracy.files import MODELS
-from oracy.task import Task
+from oracy.core.errors import UsageError
+from oracy.core.files import MODELS
+from oracy.core.task import Task
 
 FORM_VERSION = 1
 FORMS = MODELS / "forms"

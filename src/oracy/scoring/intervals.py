@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from pydantic import Field, PositiveInt, model_validator
 
-from oracy.scoring.judges import Vector
+from oracy.scoring.predictors import Vector
 from oracy.scoring.stored import Data
 
 COVERAGE = 0.90

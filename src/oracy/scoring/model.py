@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from oracy.errors import UnreadableError, UsageError
-from oracy.files import MODELS
-from oracy.language.content_vectors import ContentVectors
+from oracy.core.errors import UnreadableError, UsageError
+from oracy.core.files import MODELS
+from oracy.core.results import Contribution
+from oracy.language.meaning.content_vectors import ContentVectors
 from oracy.scoring.intervals import Intervals
-from oracy.scoring.judges import Columns, Judge, Linear, Vector, judge_scores
-from oracy.scoring.results import Contribution
+from oracy.scoring.predictors import Columns, Linear, Predictor, Vector, scores_of
 from oracy.scoring.stored import Data, Stored
 
 SHIPPED = ("practice", "speechrater", "read-aloud")
@@ -51,7 +51,7 @@ class OwnFilter(Data):
     cutoff: float
 
     def rejects(self, columns: Columns) -> NDArray[np.bool_]:
-        return judge_scores(self.judge, columns) < self.cutoff
+        return scores_of(self.judge, columns) < self.cutoff
 
 
 def prompt_key(prompt: str | None) -> str:
@@ -72,12 +72,12 @@ class Model(Stored):
     """Whether scores are held within the scale."""
     scripted: bool | None = None
     """Whether it was fitted on scripted tasks, where that is known."""
-    judge: Judge
+    judge: Predictor
     """The generic model, which any prompt that is not in `prompts` gets."""
     prompt_column: str = "prompt"
     prompts: dict[str, PromptRule] = Field(default_factory=dict)
     """By `prompt_key`, as is `content`."""
-    specific: dict[str, Judge] = Field(default_factory=dict)
+    specific: dict[str, Predictor] = Field(default_factory=dict)
     content: dict[str, ContentVectors] = Field(default_factory=dict)
     """Content vectors of the prompts that had rated responses."""
     intervals: Intervals | None = None
@@ -110,9 +110,9 @@ class Model(Stored):
 
     @property
     def features(self) -> tuple[str, ...]:
-        judges = [self.judge, *self.specific.values()]
-        judges += [self.filter.judge] if self.filter else []
-        return tuple(dict.fromkeys(name for judge in judges for name in judge.features))
+        predictors = [self.judge, *self.specific.values()]
+        predictors += [self.filter.judge] if self.filter else []
+        return tuple(dict.fromkeys(name for predictor in predictors for name in predictor.features))
 
     def content_for(self, prompt: str | None) -> ContentVectors | None:
         return self.content.get(prompt_key(prompt))
@@ -127,37 +127,37 @@ class Model(Stored):
         self, features: Mapping[str, float | None], prompt: str | None = None
     ) -> Prediction:
         """Score one response. An absent feature is None, or is left out."""
-        judge, shift = self._judge_for(prompt)
-        columns = _as_columns(features, judge)
-        score = float(judge_scores(judge, columns)[0]) + shift
+        predictor, shift = self._predictor_for(prompt)
+        columns = _as_columns(features, predictor)
+        score = float(scores_of(predictor, columns)[0]) + shift
         if math.isnan(score):
-            absent = ", ".join(name for name in judge.features if np.isnan(columns[name][0]))
+            absent = ", ".join(name for name in predictor.features if np.isnan(columns[name][0]))
             raise MissingFeatureError(
                 f"The model {self.name} needs features that this response lacks: {absent}."
             )
         contributions = tuple(
             Contribution(name, features.get(name), float(points[0]))
-            for name, points in judge.points(columns).items()
+            for name, points in predictor.points(columns).items()
         )
         traits = {
             trait: float(self._held(value + shift)[0])
-            for trait, value in judge.traits(columns).items()
+            for trait, value in predictor.traits(columns).items()
             if not np.isnan(value[0])
         }
         held = float(self._held(np.array(score)))
-        return Prediction(held, judge.baseline + shift, contributions, traits)
+        return Prediction(held, predictor.baseline + shift, contributions, traits)
 
     def predict(self, columns: Columns, prompts: Sequence[str] | None = None) -> Vector:
         """Score many responses. The score is NaN where needed features are absent."""
-        scores = judge_scores(self.judge, columns)
+        scores = scores_of(self.judge, columns)
         if self.prompts and prompts is not None:
             rows_of: dict[str, list[int]] = {}
             for row, prompt in enumerate(prompts):
                 rows_of.setdefault(prompt, []).append(row)
             for prompt, rows in rows_of.items():
-                judge, shift = self._judge_for(prompt)
-                own = {name: columns[name][rows] for name in judge.features}
-                scores[rows] = judge_scores(judge, own) + shift
+                predictor, shift = self._predictor_for(prompt)
+                own = {name: columns[name][rows] for name in predictor.features}
+                scores[rows] = scores_of(predictor, own) + shift
         return self._held(scores)
 
     def interval(self, mean: float, tasks: int = 1) -> tuple[float, float] | None:
@@ -174,7 +174,7 @@ class Model(Stored):
         low, high = self.intervals.bounds(means, tasks)
         return self._held(low), self._held(high)
 
-    def _judge_for(self, prompt: str | None) -> tuple[Judge, float]:
+    def _predictor_for(self, prompt: str | None) -> tuple[Predictor, float]:
         rule = self.prompts.get(prompt_key(prompt))
         if rule is None:
             return self.judge, 0.0
@@ -184,5 +184,5 @@ class Model(Stored):
         return np.clip(scores, *self.scale) if self.bounded else scores
 
 
-def _as_columns(features: Mapping[str, float | None], judge: Judge) -> Columns:
-    return {name: np.array([features.get(name)], dtype=float) for name in judge.features}
+def _as_columns(features: Mapping[str, float | None], predictor: Predictor) -> Columns:
+    return {name: np.array([features.get(name)], dtype=float) for name in predictor.features}

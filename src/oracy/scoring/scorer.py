@@ -3,16 +3,16 @@
 import warnings
 from dataclasses import replace
 
-from oracy.analysis import Analysis
-from oracy.features.catalogue import FEATURE_VERSION, measure
-from oracy.features.sample import Sample
-from oracy.scoring import feedback
+from oracy.core.analysis import Analysis
+from oracy.core.results import ResponseScore, Status
+from oracy.core.task import Task
+from oracy.feedback import tips
+from oracy.measures.catalogue import FEATURE_VERSION, measure
+from oracy.measures.sample import Sample
 from oracy.scoring.advisories import ADVISORIES, Advisory, advise
 from oracy.scoring.choice import default_model
-from oracy.scoring.filter import REASONS, screen
 from oracy.scoring.model import CONTENT_FEATURES, MissingFeatureError, Model
-from oracy.scoring.results import ResponseScore, Status
-from oracy.task import Task
+from oracy.scoring.screening import REASONS, screen
 
 
 def score_response(analysis: Analysis, task: Task, model: Model | None = None) -> ResponseScore:
@@ -77,7 +77,7 @@ def _advise_if_words(sample: Sample) -> tuple[Advisory, ...]:
 
 def _features(sample: Sample, model: Model) -> dict[str, float | None]:
     modelled = [name for name in model.features if name not in CONTENT_FEATURES]
-    return measure(sample, dict.fromkeys([*modelled, *feedback.features_for(sample.task)]))
+    return measure(sample, dict.fromkeys([*modelled, *tips.features_for(sample.task)]))
 
 
 def _why_missing(sample: Sample, model: Model) -> str:

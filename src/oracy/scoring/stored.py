@@ -6,8 +6,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from oracy.errors import UsageError
-from oracy.files import write_text
+from oracy.core.errors import UsageError
+from oracy.core.files import write_text
 
 
 class Data(BaseModel):

@@ -6,13 +6,13 @@ from math import floor, fsum
 
 import numpy as np
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
+from oracy.core.results import ResponseScore, Status, TestScore, TotalStatus
+from oracy.core.task import Task
 from oracy.scoring.choice import default_model, models_for, scale_map, shipped_model
-from oracy.scoring.filter import TECHNICAL_FAULTS
 from oracy.scoring.forms import Form, Points, Scale, usual_scale
 from oracy.scoring.model import SHIPPED, Model
-from oracy.scoring.results import ResponseScore, Status, TestScore, TotalStatus
-from oracy.task import Task
+from oracy.scoring.screening import TECHNICAL_FAULTS
 
 
 @dataclass(frozen=True)

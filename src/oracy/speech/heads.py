@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oracy.speech.network import Parameters, load_parameters
-from oracy.speech.rater import Rater
+from oracy.speech.rate.rater import Rater
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import hashlib
 from functools import cache
 
-from oracy.files import MODELS
+from oracy.core.files import MODELS
 from oracy.speech.recognizer import choose
 
 HEADS = MODELS / "hearing"

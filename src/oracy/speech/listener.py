@@ -8,22 +8,23 @@ from pathlib import Path
 
 import numpy as np
 
-from oracy.analysis import FRAME_SECONDS, Analysis, Sound
-from oracy.audio import RATE, Samples, read_audio
+from oracy.core.analysis import FRAME_SECONDS, Analysis, Sound
+from oracy.core.audio import RATE, Samples, read_audio
+from oracy.core.errors import UnreadableError
 from oracy.cores import allowed_cores
-from oracy.errors import UnreadableError
-from oracy.language.tokens import split_words
-from oracy.speech import blas, loudness
-from oracy.speech.alignment import has_words
-from oracy.speech.description import Recording, describe
-from oracy.speech.ear import Heard, hear
+from oracy.language.lexicon.tokens import split_words
+from oracy.speech import blas
+from oracy.speech.align.segments import has_words
+from oracy.speech.assembly import Recording, describe
 from oracy.speech.heads import Heads
 from oracy.speech.identity import HEADS, identity
 from oracy.speech.network import Indices
 from oracy.speech.recognizer import DEFAULT, Recognizer, choose
+from oracy.speech.signal import loudness
+from oracy.speech.signal.windows import Window, cut_windows, window_samples
 from oracy.speech.vosk import Vosk
-from oracy.speech.whisper import Whisper
-from oracy.speech.windows import Window, cut_windows, window_samples
+from oracy.speech.whisper.model import Whisper
+from oracy.speech.window import Heard, hear
 
 MAX_WORDS = 10_000
 # dB above the speech, and frames.
@@ -102,14 +103,14 @@ def _check_words(path: Path, text: str | None, transcript: str | None) -> None:
 
 
 def _speech_frames(heard: Heard, power: loudness.Decibels) -> Indices:
-    frames = heard.track.frames[heard.track.speech > 0.5]
+    frames = heard.posteriors.frames[heard.posteriors.speech > 0.5]
     return frames[(frames >= 0) & (frames < len(power))]
 
 
 def _sound(samples: Samples, power: loudness.Decibels, level: float, heard: Heard) -> Sound:
-    track, speech = heard.track, _speech_frames(heard, power)
+    posteriors, speech = heard.posteriors, _speech_frames(heard, power)
     pitch = np.zeros(len(power))
-    pitch[speech] = track.stretch.pitch[np.isin(track.frames, speech)]
+    pitch[speech] = posteriors.features.pitch[np.isin(posteriors.frames, speech)]
     voice = loudness.framed(samples)[speech].ravel()
     return Sound(
         power=tuple(power.round(1).tolist()),

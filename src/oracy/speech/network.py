@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oracy.errors import SetupError
+from oracy.core.errors import SetupError
 
 FORMAT_VERSION = 1
 
 Array = Any
 Parameters = Mapping[str, Array]
 Dropout = Callable[[Array], Array]
+Floats = NDArray[np.float32]
 Indices = NDArray[np.int64]
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from oracy.errors import UsageError
-from oracy.speech.weights import REVISIONS
+from oracy.core.errors import UsageError
+from oracy.speech.whisper.weights import REVISIONS
 
 if TYPE_CHECKING:
-    from oracy.audio import Samples
+    from oracy.core.audio import Samples
 
 DEFAULT = "whisper-base"
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from oracy.audio import RATE, Samples
-from oracy.errors import SetupError
-from oracy.language.tokens import as_filler, split_words
+from oracy.core.audio import RATE, Samples
+from oracy.core.errors import SetupError
+from oracy.language.lexicon.tokens import as_filler, split_words
 from oracy.speech.recognizer import Token
 
 

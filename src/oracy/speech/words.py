@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from oracy.analysis import FRAME_SECONDS, Disfluency, Kind, Outcome, Phone, Span, Word
-from oracy.language.disfluency import mark_disfluencies
-from oracy.speech.alignment import Role, Segment
+from oracy.core.analysis import FRAME_SECONDS, Disfluency, Kind, Outcome, Phone, Span, Word
+from oracy.language.syntax.disfluency import mark_disfluencies
+from oracy.speech.align.segments import Role, Segment
+from oracy.speech.frames.posteriors import CLASSES
 from oracy.speech.network import Indices
-from oracy.speech.phones import CLASSES
-from oracy.speech.rater import Rated
-from oracy.speech.units import Units
+from oracy.speech.rate.inputs import RaterInputs
+from oracy.speech.rate.rater import PredictedRatings
 
 _NEARBY = 3
 
 
 @dataclass(frozen=True)
 class Clock:
-    """Turns a track's frames into seconds of the recording."""
+    """Turns the frames that were heard into seconds of the recording."""
 
     frames: Indices
     duration: float
@@ -33,7 +33,11 @@ class Clock:
 
 
 def make_words(
-    segments: Sequence[Segment], clock: Clock, units: Units, rated: Rated, flag_from: float
+    segments: Sequence[Segment],
+    clock: Clock,
+    inputs: RaterInputs,
+    rated: PredictedRatings,
+    flag_from: float,
 ) -> tuple[Word, ...]:
     scripted = any(segment.slot.scripted for segment in segments)
     words, number = [], 0
@@ -48,16 +52,16 @@ def make_words(
         elif segment.role is Role.FILLER:
             word = replace(word, kind=Kind.FILLER, confidence=_rounded(slot.confidence or 1))
         else:
-            rows = range(*units.words[number])
+            rows = range(*inputs.words[number])
             # A given word that the recogniser missed has only the sound to vouch for it.
-            acoustic = np.exp(units.gop[rows].mean())
+            acoustic = np.exp(inputs.gop[rows].mean())
             word = replace(
                 word,
                 confidence=_rounded(
-                    slot.confidence or (slot.likeness == 1) * slot.witness or acoustic
+                    slot.confidence or (slot.likeness == 1) * slot.base_confidence or acoustic
                 ),
                 score=_rounded(rated.words[number], 2),
-                phones=tuple(_phones(segment, rows, clock, units, rated)),
+                phones=tuple(_phones(segment, rows, clock, inputs, rated)),
                 disfluency=Disfluency.REPETITION if segment.role is Role.REPEAT else None,
                 flagged=bool(rated.faulted[number] >= flag_from),
             )
@@ -66,17 +70,19 @@ def make_words(
     return _inserted_repeats_marked(words) if scripted else mark_disfluencies(words)
 
 
-def _phones(segment: Segment, rows: range, clock: Clock, units: Units, rated: Rated) -> list[Phone]:
+def _phones(
+    segment: Segment, rows: range, clock: Clock, inputs: RaterInputs, rated: PredictedRatings
+) -> list[Phone]:
     phones = []
     for (symbol, start, stop), row in zip(segment.phones, rows, strict=True):
-        name, likeliest = symbol.rstrip("012"), CLASSES[units.likeliest[row]]
+        name, likeliest = symbol.rstrip("012"), CLASSES[inputs.likeliest[row]]
         phones.append(
             Phone(
                 name,
                 *clock.span(start, stop),
                 stress=int(symbol[-1]) if symbol != name else None,
-                cost=max(_rounded(units.cost[row]), 0.001),
-                gop=_rounded(units.gop[row]),
+                cost=max(_rounded(inputs.cost[row]), 0.001),
+                gop=_rounded(inputs.gop[row]),
                 score=_rounded(rated.phones[row], 2),
                 heard=likeliest if likeliest != name else None,
             )

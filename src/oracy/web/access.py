@@ -6,8 +6,8 @@ import secrets
 import time
 from pathlib import Path
 
-from oracy.errors import UsageError
-from oracy.files import atomic
+from oracy.core.errors import UsageError
+from oracy.core.files import atomic
 
 COOKIE = "oracy-teacher"
 SESSION_SECONDS = 12 * 3600

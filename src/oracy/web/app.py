@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 import oracy
-from oracy.errors import OracyError, UnreadableError, UsageError
+from oracy.core.errors import OracyError, UnreadableError, UsageError
 from oracy.reports.learner import SCRIPT
 from oracy.web.guard import Guard
 from oracy.web.pages import STATIC, refuse
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 def create_app(services: Services) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        services.marker.resume()
+        services.scoring_worker.resume()
         yield
         services.close()
 

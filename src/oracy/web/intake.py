@@ -7,8 +7,8 @@ from pathlib import Path, PureWindowsPath
 
 from fastapi import UploadFile
 
-from oracy import audio
-from oracy.errors import UnreadableError
+from oracy.core import audio
+from oracy.core.errors import UnreadableError
 from oracy.web.refusals import Code, Refusal
 from oracy.web.settings import Limits
 

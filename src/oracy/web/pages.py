@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
+from oracy import monitoring
 from oracy.reports.pages import environment
 from oracy.web.guard import SIGN_IN
 from oracy.web.refusals import Code, Refusal
@@ -15,7 +16,8 @@ STATIC = Path(__file__).parent / "static"
 
 
 def page(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    return HTMLResponse(environment(TEMPLATES).get_template(template).render(values), status)
+    jinja = environment(TEMPLATES, monitoring.TEMPLATES)
+    return HTMLResponse(jinja.get_template(template).render(values), status)
 
 
 def see(address: str) -> RedirectResponse:

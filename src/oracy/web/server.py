@@ -5,8 +5,8 @@ import sys
 
 import uvicorn
 
+from oracy.core.errors import UsageError
 from oracy.engine import Engine
-from oracy.errors import UsageError
 from oracy.web.app import create_app
 from oracy.web.services import Services
 from oracy.web.settings import Settings

@@ -7,18 +7,18 @@ from typing import Annotated
 from fastapi import Depends, Request
 from filelock import FileLock, Timeout
 
-from oracy.batch.outputs import make_folder
+from oracy.core.errors import UsageError
+from oracy.core.outputs import make_folder
 from oracy.engine import Engine
-from oracy.errors import UsageError
 from oracy.scoring.choice import models_for
 from oracy.scoring.forms import Form, shipped_forms
 from oracy.web.access import Access
-from oracy.web.database import FILE_NAME
 from oracy.web.jobs import Jobs
-from oracy.web.marker import Marker
 from oracy.web.refusals import Code, Refusal
+from oracy.web.scoring_worker import ScoringWorker
 from oracy.web.settings import Settings
-from oracy.web.store import Store
+from oracy.web.storage.database import FILE_NAME
+from oracy.web.storage.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ class Services:
             self.access = Access(settings.data)
             self.jobs = Jobs(settings.workers, settings.limits.queue)
             stack.callback(self.jobs.stop)
-            self.marker = Marker(self.store, engine, self.jobs, settings.sample)
+            self.scoring_worker = ScoringWorker(self.store, engine, self.jobs, settings.sample)
             self.close = stack.pop_all().close
 
     def form(self, name: str) -> Form:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 
 MEGABYTE = 1_000_000
 

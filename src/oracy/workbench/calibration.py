@@ -6,18 +6,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from oracy.batch.outputs import protect
-from oracy.errors import UsageError
-from oracy.features.declaration import Trait
+from oracy.batch.features import features
+from oracy.core.errors import UsageError
+from oracy.core.outputs import protect
+from oracy.core.results import Status
+from oracy.fitting.calibration import Calibration
+from oracy.fitting.rated import NoModelError, Rated
+from oracy.fitting.validation import cross_validate
 from oracy.formats import tables
-from oracy.formats.manifest import COLUMNS
 from oracy.formats.tables import TableSource
-from oracy.scoring.fitting.calibration import Calibration
-from oracy.scoring.fitting.rated import NoModelError, Rated
-from oracy.scoring.fitting.validation import cross_validate
-from oracy.scoring.judges import Linear, judge_scores
+from oracy.formats.tables.manifest import COLUMNS
+from oracy.measures.declaration import Trait
 from oracy.scoring.model import CONTENT_FEATURES, Model
-from oracy.scoring.results import Status
+from oracy.scoring.predictors import Linear, scores_of
 from oracy.workbench import fitted, reading
 from oracy.workbench.evaluation import write_evaluation
 from oracy.workbench.fitted import Training
@@ -80,9 +81,7 @@ def calibrate(
     if prompt or text or not all(tables.find_column(measured, name) for name in needed):
         if isinstance(manifest, pd.DataFrame):
             raise UsageError(f"The data frame lacks features of {base.name}: see oracy.features().")
-        from oracy.batch.features import features_table
-
-        measured = features_table(
+        measured = features(
             manifest,
             prompt=prompt,
             text=text,
@@ -134,7 +133,7 @@ def _is_scripted(rated: RatedTable) -> bool:
 
 
 def _responses(rated: RatedTable, measured: pd.DataFrame, base: Linear, scripted: bool) -> Rated:
-    from oracy.features.catalogue import CATALOGUE
+    from oracy.measures.catalogue import CATALOGUE
 
     names = reading.feature_names(measured, (), ())
     if scripted:
@@ -144,7 +143,7 @@ def _responses(rated: RatedTable, measured: pd.DataFrame, base: Linear, scripted
         if tables.find_column(measured, name):
             columns[name] = reading.read_numbers(measured, name)
     rated.leave_out_unscored(reading.statuses(measured))
-    lacking = np.isnan(judge_scores(base, columns))
+    lacking = np.isnan(scores_of(base, columns))
     rated.leave_out(lacking, "the model's features cannot be measured, as with no recording")
     data = fitted.rated_responses(rated, columns)
     if scripted or not tables.find_column(measured, "words"):

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 from oracy.evaluation.assessment import Evaluation, assess
 from oracy.evaluation.scores import Scores
+from oracy.fitting.levels import on_levels, trimmed
 from oracy.formats import tables
-from oracy.formats.grids import header_key
 from oracy.formats.tables import TableSource
-from oracy.scoring.judges import Vector
-from oracy.scoring.levels import on_levels, trimmed
+from oracy.formats.tables.grids import header_key
+from oracy.scoring.predictors import Vector
 from oracy.workbench.reading import (
     Names,
     RatedTable,

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from oracy.batch.outputs import protect
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
+from oracy.core.outputs import protect
 from oracy.evaluation.scores import person_codes
+from oracy.fitting.filters import filter_metrics, fit_filter, held_out_rejections
+from oracy.fitting.rated import NoModelError, Rated
 from oracy.formats import tables
 from oracy.formats.tables import TableSource
-from oracy.scoring.filter import FEATURES
-from oracy.scoring.fitting.filters import filter_metrics, fit_filter, held_out_rejections
-from oracy.scoring.fitting.rated import NoModelError, Rated
 from oracy.scoring.model import Model
+from oracy.scoring.screening import FEATURES
 from oracy.workbench import fitted, reading
 from oracy.workbench.reading import Names, RatedTable, Roles, listed
 from oracy.workbench.results import files_among

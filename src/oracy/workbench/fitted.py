@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
 from oracy.evaluation.agreement import agreement
 from oracy.evaluation.assessment import Evaluation
 from oracy.evaluation.scores import person_codes
-from oracy.scoring.description import describe
-from oracy.scoring.fitting.intervals import FEWEST_SPEAKERS, fit_intervals
-from oracy.scoring.fitting.rated import Rated, Rows
-from oracy.scoring.fitting.validation import FOLDS, held_out_bounds
-from oracy.scoring.judges import Vector
+from oracy.fitting.description import describe
+from oracy.fitting.intervals import FEWEST_SPEAKERS, fit_intervals
+from oracy.fitting.rated import Rated, Rows
+from oracy.fitting.validation import FOLDS, held_out_bounds
 from oracy.scoring.model import SHIPPED, Model
+from oracy.scoring.predictors import Vector
 from oracy.workbench.evaluation import assess_rated
 from oracy.workbench.reading import RatedTable, prompt_keys
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from oracy.features.sample import Thresholds
+from oracy.core.thresholds import Thresholds
 from oracy.formats import tables
 from oracy.formats.tables import TableSource
 
@@ -18,7 +18,7 @@ from oracy.formats.tables import TableSource
 def origin_of(source: TableSource, table: pd.DataFrame, features: Iterable[str]) -> dict[str, Any]:
     """The fields of a `Model` that say what it expects, as far as they are known."""
     from oracy.batch.features import about_path
-    from oracy.features.catalogue import CATALOGUE
+    from oracy.measures.catalogue import CATALOGUE
 
     about = table.attrs
     if "feature_version" not in about and isinstance(source, str | Path):

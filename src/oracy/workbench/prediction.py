@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from oracy.batch.outputs import protect
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
+from oracy.core.outputs import protect
+from oracy.core.results import Status
+from oracy.fitting.content import content_columns
+from oracy.fitting.rated import Rated
 from oracy.formats import tables
 from oracy.formats.tables import TableSource
-from oracy.scoring.fitting.content import content_columns
-from oracy.scoring.fitting.rated import Rated
-from oracy.scoring.judges import Vector
 from oracy.scoring.model import CONTENT_FEATURES, Model
-from oracy.scoring.results import Status
+from oracy.scoring.predictors import Vector
 from oracy.workbench.origin import origin_of
 from oracy.workbench.reading import prompt_keys, read_numbers, some_rows, statuses
 from oracy.workbench.results import files_among

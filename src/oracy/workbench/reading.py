@@ -11,16 +11,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
+from oracy.core.results import Status
 from oracy.evaluation.scores import Labels, Scores
-from oracy.features.declaration import Trait
+from oracy.fitting.levels import rounded, usual_step
+from oracy.fitting.rated import Rows
 from oracy.formats import tables
-from oracy.formats.grids import header_key
-from oracy.scoring.fitting.rated import Rows
-from oracy.scoring.judges import Vector
-from oracy.scoring.levels import rounded, usual_step
+from oracy.formats.tables.grids import header_key
+from oracy.measures.declaration import Trait
 from oracy.scoring.model import prompt_key
-from oracy.scoring.results import Status
+from oracy.scoring.predictors import Vector
 
 Names = str | Sequence[str]
 Scale = tuple[float, float]
@@ -226,7 +226,7 @@ def feature_names(
 
     The default leaves out those of the signal, which describe the microphone, and `others`.
     """
-    from oracy.features.catalogue import CATALOGUE
+    from oracy.measures.catalogue import CATALOGUE
 
     taken = {header_key(name) for name in others}
     ours = {header_key(name): name for name in CATALOGUE}
@@ -253,6 +253,6 @@ def no_features(table: pd.DataFrame) -> UsageError:
 
 def directions() -> dict[str, int]:
     """1 or -1 for each of the catalogue's features in which more, or less, is better."""
-    from oracy.features.catalogue import CATALOGUE
+    from oracy.measures.catalogue import CATALOGUE
 
     return {name: int(feature.better) for name, feature in CATALOGUE.items() if feature.better}

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oracy.batch.outputs import make_folder, protect
-from oracy.files import write_text
+from oracy.core.files import write_text
+from oracy.core.outputs import make_folder, protect
 from oracy.formats.tables import write_table
 
 METRICS_VERSION = 1

@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oracy.batch.outputs import protect
-from oracy.errors import UsageError
+from oracy.core.errors import UsageError
+from oracy.core.outputs import protect
 from oracy.evaluation.agreement import agreement
 from oracy.evaluation.correlations import compare
+from oracy.fitting import scopes
+from oracy.fitting.linear import check_signs
+from oracy.fitting.methods import fit_predictor
+from oracy.fitting.rated import SCOPES, NoModelError, Rated, Recipe
+from oracy.fitting.validation import cross_validate
 from oracy.formats import tables
 from oracy.formats.tables import TableSource
-from oracy.scoring.fitting import scopes
-from oracy.scoring.fitting.linear import check_signs
-from oracy.scoring.fitting.methods import fit_judge
-from oracy.scoring.fitting.rated import SCOPES, NoModelError, Rated, Recipe
-from oracy.scoring.fitting.validation import cross_validate
-from oracy.scoring.judges import Vector
 from oracy.scoring.model import Model
+from oracy.scoring.predictors import Vector
 from oracy.workbench import fitted, reading
 from oracy.workbench.evaluation import write_evaluation
 from oracy.workbench.fitted import Training
@@ -86,7 +86,7 @@ def train(
     }
 
     def fit(responses: Rated, wanted: Sequence[str], notes: list[str]) -> dict[str, Model]:
-        generic = Model(judge=fit_judge(responses, recipe, notes), **fields)
+        generic = Model(judge=fit_predictor(responses, recipe, notes), **fields)
         return {each: _scoped(generic, each, responses, recipe) for each in wanted}
 
     notes = rated.account() + fitted.shortcomings(rated, data)
@@ -139,7 +139,9 @@ def _scoped(generic: Model, scope: str, data: Rated, recipe: Recipe) -> Model:
     if scope == "intercept":
         return scopes.with_intercepts(generic, data)
     if scope == "prompt":
-        return scopes.with_specific_models(generic, data, lambda own: fit_judge(own, recipe, []))
+        return scopes.with_specific_models(
+            generic, data, lambda own: fit_predictor(own, recipe, [])
+        )
     return generic
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from oracy.analysis import Analysis
-from oracy.batch.hearing import Failure
-from oracy.batch.inputs import Response, collect
-from oracy.batch.outputs import protect
+from oracy.batch.inputs.responses import Response, collect
+from oracy.batch.job import Failure
 from oracy.batch.runner import Options, Runner
-from oracy.errors import UsageError
+from oracy.core.analysis import Analysis
+from oracy.core.errors import UsageError
+from oracy.core.outputs import protect
 from oracy.evaluation.recognition import WordErrors, word_errors
 from oracy.formats import tables
 from oracy.formats.tables import TableSource

@@ -11,12 +11,12 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPBearer
 
 import oracy
-from oracy.errors import UnreadableError, UsageError
+from oracy.core.errors import UnreadableError, UsageError
 from oracy.web import intake
 from oracy.web.jobs import Lane
 from oracy.web.pages import page
 from oracy.web.refusals import STATUSES, Code, Problem, Refusal
-from oracy.web.schemas import FormSummary, Health, ScoredResponse, ScoredTest
+from oracy.web.routes.schemas import FormSummary, Health, ScoredResponse, ScoredTest
 from oracy.web.services import Served, Services
 
 T = TypeVar("T")
@@ -48,7 +48,7 @@ def _documented(*codes: Code) -> dict[str, Any]:
 @router.get("/health", responses={503: {"model": Health, "description": "Scoring is held up."}})
 async def health(services: Served, response: Response) -> Health:
     """Whether the server is scoring. It needs no secret."""
-    delayed = bool(services.marker.delayed)
+    delayed = bool(services.scoring_worker.delayed)
     response.status_code = 503 if delayed else 200
     status: Any = "delayed" if delayed else "ok"
     return Health(status=status, version=oracy.__version__, queue=services.jobs.waiting)

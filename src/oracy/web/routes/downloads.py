@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from oracy.web import exports
 from oracy.web.refusals import Code, Refusal
 from oracy.web.services import Served
+from oracy.web.storage import exports
 
 router = APIRouter(prefix="/teacher/export")
 

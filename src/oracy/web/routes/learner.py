@@ -11,17 +11,18 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, HTMLResponse
 
-from oracy import audio
+from oracy.core import audio
 from oracy.reports.learner import render_response, render_test
 from oracy.scoring.forms import Form, FormTask
-from oracy.web import intake, progress
+from oracy.web import intake
 from oracy.web.jobs import Lane
-from oracy.web.marker import in_task_order
 from oracy.web.pages import page, see
-from oracy.web.records import Answer, Mode, Sitting
 from oracy.web.refusals import Code, Refusal
+from oracy.web.routes.views import describe_test
+from oracy.web.scoring_worker import in_task_order
 from oracy.web.services import Served, Services
-from oracy.web.views import describe_test
+from oracy.web.storage import progress
+from oracy.web.storage.records import Answer, Mode, Sitting
 
 router = APIRouter()
 Short = Annotated[str, fastapi.Form(max_length=100)]
@@ -54,7 +55,7 @@ def start(
         return _home(services, 403, error=error, **given)
     if not learner:
         return _home(services, 422, error="Please give your name.", **given)
-    pinned = services.store.editions.pinned(services.form(form), services.engine.model)
+    pinned = services.store.model_versions.pinned(services.form(form), services.engine.model)
     return see(f"/t/{services.store.add_sitting(learner, class_name, Mode(mode), pinned).token}")
 
 
@@ -145,7 +146,7 @@ def _store(
                 edition=str(task.model),
                 interrupted=interrupted,
             )
-        services.marker.submit(id, Lane.LEARNER)
+        services.scoring_worker.submit(id, Lane.LEARNER)
 
 
 @router.post("/t/{token}/tasks/{number}/keep")
@@ -158,7 +159,7 @@ def keep(services: Served, token: str, number: int) -> dict[str, Any]:
 
 @router.post("/t/{token}/finish")
 def finish(services: Served, token: str) -> dict[str, Any]:
-    services.marker.finish(services.store.sitting_by_token(token).id)
+    services.scoring_worker.finish(services.store.sitting_by_token(token).id)
     return state(services, token)
 
 

@@ -12,10 +12,10 @@ PERIODS = ("day", "week", "month")
 @router.get("/monitor")
 def monitoring(desk: Desk, period: str = "") -> Response:
     # Here, since pandas and SciPy would slow every start and only this page needs them.
-    from oracy.evaluation.drift import monitor
-    from oracy.evaluation.drift_history import Period
-    from oracy.reports.monitor import page_values
-    from oracy.web.history import read_history
+    from oracy.monitoring.drift import monitor
+    from oracy.monitoring.history import Period
+    from oracy.monitoring.report import page_values
+    from oracy.web.storage.history import read_history
 
     if period not in ("", *PERIODS):
         raise Refusal(Code.INVALID, f"The period must be one of {', '.join(PERIODS)}.")

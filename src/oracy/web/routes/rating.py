@@ -5,13 +5,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from oracy.scoring.results import Status
-from oracy.web import exports
+from oracy.core.results import Status
 from oracy.web.pages import see
-from oracy.web.records import Answer, Role
 from oracy.web.refusals import Code, Refusal
 from oracy.web.routes.teacher import Desk, Id
 from oracy.web.services import Served
+from oracy.web.storage import exports
+from oracy.web.storage.records import Answer, RatingRole
 
 router = APIRouter(prefix="/teacher/review")
 NO_SCORE = "none"
@@ -23,7 +23,7 @@ _MOST_BUTTONS = 11
 @router.get("")
 def queue(desk: Desk) -> Response:
     store = desk.services.store
-    alerts = [each for each in desk.queue()[Role.FIRST] if each.alert]
+    alerts = [each for each in desk.queue()[RatingRole.FIRST] if each.alert]
     return desk.page(
         "review.html",
         most=_LISTED,
@@ -62,7 +62,7 @@ def rating_page(desk: Desk, id: Id) -> Response:
 def rate(
     desk: Desk,
     id: Id,
-    role: Annotated[Role, Form()],
+    role: Annotated[RatingRole, Form()],
     score: Annotated[list[str], Form()],
 ) -> Response:
     store = desk.services.store
@@ -75,7 +75,7 @@ def rate(
     return see(f"/teacher/review/{following[0].id}" if following else "/teacher/review")
 
 
-def _wanted(desk: Desk, answer: Answer) -> tuple[Role, tuple[float, float]]:
+def _wanted(desk: Desk, answer: Answer) -> tuple[RatingRole, tuple[float, float]]:
     role = desk.review.wanted(answer)
     if role is None or answer.scale is None:
         raise Refusal(Code.CONFLICT, "This response needs no further rating from you.")

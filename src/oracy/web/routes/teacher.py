@@ -7,16 +7,17 @@ import fastapi
 from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import FileResponse
 
-from oracy.analysis import Word
+from oracy.core.analysis import Word
 from oracy.reports import transcript
 from oracy.scoring.advisories import ADVISORIES
 from oracy.scoring.scorer import advice_for
-from oracy.web import intake, pages, progress
+from oracy.web import intake, pages
 from oracy.web.access import COOKIE, SESSION_SECONDS
-from oracy.web.records import Answer, Role, Sitting
 from oracy.web.refusals import Code, Refusal
-from oracy.web.review import Review
 from oracy.web.services import Served, Services
+from oracy.web.storage import progress
+from oracy.web.storage.records import Answer, RatingRole, Sitting
+from oracy.web.storage.review import Review
 
 router = APIRouter(prefix="/teacher")
 PAGE_SIZE = 50
@@ -30,12 +31,12 @@ class _Desk:
     services: Services
     review: Review
 
-    def queue(self) -> dict[Role, list[Answer]]:
+    def queue(self) -> dict[RatingRole, list[Answer]]:
         return self.review.queue(self.services.store.for_review())
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         queue = self.queue()
-        due = len(queue[Role.FIRST]) + len(queue[Role.ADJUDICATION])
+        due = len(queue[RatingRole.FIRST]) + len(queue[RatingRole.ADJUDICATION])
         return pages.page(template, status, review=self.review, queue=queue, due=due, **values)
 
 
@@ -103,7 +104,7 @@ def tests(
         more=len(sittings) > page * PAGE_SIZE,
         class_link=link + f"?code={services.access.class_code}" * services.settings.exposed,
         waiting=services.jobs.waiting,
-        delayed=len(services.marker.delayed),
+        delayed=len(services.scoring_worker.delayed),
     )
 
 
@@ -129,7 +130,7 @@ def test(desk: Desk, id: Id) -> Response:
 
 @router.post("/tests/{id}/finish")
 def finish(services: Served, id: Id) -> Response:
-    services.marker.finish(id)
+    services.scoring_worker.finish(id)
     return pages.see(f"/teacher/tests/{id}")
 
 

@@ -6,18 +6,17 @@ from typing import Annotated
 from fastapi import APIRouter, File, Form, Response, UploadFile
 from pydantic import BaseModel, Field
 
-from oracy.engine import with_overrides
-from oracy.errors import UsageError
-from oracy.formats.task_numbers import match_tasks
+from oracy.core.errors import UsageError
+from oracy.core.task import Task, with_overrides
 from oracy.scoring.choice import default_model
-from oracy.task import Task
+from oracy.scoring.task_order import match_tasks
 from oracy.web import intake
 from oracy.web.jobs import Lane
 from oracy.web.pages import see
-from oracy.web.records import Mode
 from oracy.web.refusals import Code, Refusal
 from oracy.web.routes.teacher import Desk
 from oracy.web.services import Services
+from oracy.web.storage.records import Mode
 
 router = APIRouter(prefix="/teacher")
 
@@ -57,7 +56,7 @@ def upload(
             with services.store.transaction():
                 answers = (_add_test if given.form else _add_responses)(services, given, paths)
             for answer in answers:
-                services.marker.submit(answer, Lane.UPLOAD)
+                services.scoring_worker.submit(answer, Lane.UPLOAD)
     except Refusal as refusal:
         return _page(desk, given, refusal.status_code, refusal.problem.message)
     except UsageError as error:
@@ -85,7 +84,7 @@ def _add_test(services: Services, given: _Upload, paths: list[Path]) -> list[int
     if given.prompt.strip() or given.text.strip():
         raise Refusal(Code.INVALID, "A test form has its own prompts. Leave those boxes empty.")
     store = services.store
-    form = store.editions.pinned(services.form(given.form), services.engine.model)
+    form = store.model_versions.pinned(services.form(given.form), services.engine.model)
     names = [intake.file_name(each) for each in given.audio]
     places = match_tasks(names, len(form.tasks))
     sitting = store.add_sitting(given.learner, given.class_name, Mode.UPLOADED, form)
@@ -107,7 +106,7 @@ def _add_test(services: Services, given: _Upload, paths: list[Path]) -> list[int
 def _add_responses(services: Services, given: _Upload, paths: list[Path]) -> list[int]:
     store = services.store
     task = with_overrides(Task(), given.prompt.strip(), given.text.strip())
-    edition = store.editions.keep(services.engine.model or default_model(task))
+    edition = store.model_versions.keep(services.engine.model or default_model(task))
     answers = []
     for each, path in zip(given.audio, paths, strict=True):
         learner = given.learner or intake.one_line(intake.stem(each))

@@ -1,0 +1,1 @@
+"""From what the user named to responses, with their ids, tests and tasks."""

@@ -1,0 +1,1 @@
+"""What a speaker could do better."""

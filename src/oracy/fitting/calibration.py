@@ -1,0 +1,108 @@
+"""A shipped model brought to a user's ratings, as freely as the amount of data allows."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from oracy.fitting.content import fit_content
+from oracy.fitting.linear import fit_linear, refitted
+from oracy.fitting.rated import NoModelError, Rated, Recipe
+from oracy.fitting.scopes import FEWEST_FOR_MODEL, rows_by, with_intercepts
+from oracy.fitting.validation import cross_validate
+from oracy.scoring.model import CONTENT_FEATURES, Model
+from oracy.scoring.predictors import Linear
+
+# The responses and the speakers that each freer method needs before it is tried.
+NEEDS = {"reweighted": (100, 20), "catalogue": (300, 50)}
+# A freer method has to cut the held-out error by this share, or the simpler one stays.
+WORTHWHILE = 0.02
+# Rated sets hold few answers to another question and few half-read texts, so a regression would
+# drop the features that catch them. These keep their weight.
+GUARDS = ("relevance", "completeness")
+DESCRIPTIONS = {
+    "rescaled": "the weights of {base}, with a new slope and intercept",
+    "reweighted": "the features of {base}, with new weights",
+    "catalogue": "features and weights chosen from the whole catalogue",
+}
+_WITH_INTERCEPTS = " + prompts"
+
+
+@dataclass(frozen=True)
+class Calibration:
+    base: Linear
+    base_name: str
+    blank: Model
+    """What the new model is called, and its scale."""
+    directions: Mapping[str, int]
+
+    def fit(self, data: Rated, whole: Rated) -> Model:
+        """The simplest model that no freer one clearly beats on held-out speakers.
+
+        `data` may be a fold of `whole`, and then tries the methods that all of it allows.
+        """
+        size = (len(whole), len(set(whole.people)))
+        methods = ["rescaled"]
+        methods += [name for name, least in NEEDS.items() if np.all(np.array(size) >= least)]
+        by_prompt = len(rows_by(whole.prompts, FEWEST_FOR_MODEL)) > 1
+        vectors, data = fit_content(data)
+
+        def candidates(responses: Rated) -> dict[str, Model]:
+            models = {}
+            for method in methods:
+                with suppress(NoModelError):
+                    models[method] = self._model(method, responses)
+                    if by_prompt:
+                        models[method + _WITH_INTERCEPTS] = with_intercepts(
+                            models[method], responses
+                        )
+            return models
+
+        models = candidates(data)
+        if not models:
+            # The simplest method's failure is the one that explains itself best.
+            return self._model("rescaled", data)
+        best = next(iter(models))
+        if len(models) > 1:
+            scores = cross_validate(data, candidates)
+            errors = {name: np.sqrt(np.mean((scores[name] - data.human) ** 2)) for name in models}
+            for name in models:
+                best = name if errors[name] < (1 - WORTHWHILE) * errors[best] else best
+        return models[best].model_copy(update={"content": vectors})
+
+    def describe(self, model: Model) -> str:
+        method = DESCRIPTIONS[model.method].format(base=self.base_name)
+        return method + (", and an intercept for each prompt" if model.prompts else "")
+
+    def _model(self, method: str, data: Rated) -> Model:
+        predictor = refitted(self.base, data)
+        if method != "rescaled":
+            others = self.directions if method == "catalogue" else ()
+            predictor = self._reweighted(
+                predictor, data, {*predictor.features, *CONTENT_FEATURES, *others}
+            )
+        return self.blank.model_copy(update={"method": method, "judge": predictor})
+
+    def _reweighted(self, rescaled: Linear, data: Rated, names: set[str]) -> Linear:
+        """With the base's traits, and able to score whatever has most of its features."""
+        guards = [
+            term.model_copy(update={"weight": term.weight * rescaled.slope})
+            for term in rescaled.terms
+            if term.feature in GUARDS
+        ]
+        guarded = sum(
+            term.weight * np.nan_to_num(term.standardise(data.columns[term.feature]))
+            for term in guards
+        )
+        names -= {term.feature for term in guards}
+        columns = {name: values for name, values in data.columns.items() if name in names}
+        directions = {**self.directions, **dict.fromkeys(CONTENT_FEATURES, 1)}
+        rest = replace(data, columns=columns, human=data.human - guarded)
+        predictor = fit_linear(rest, Recipe("nnls", directions=directions), [])
+        traits = {term.feature: term.trait for term in self.base.terms}
+        terms = tuple(
+            term.model_copy(update={"optional": True, "trait": traits.get(term.feature)})
+            for term in (*predictor.terms, *guards)
+        )
+        return predictor.model_copy(update={"terms": terms, "least_weight": 0.5})

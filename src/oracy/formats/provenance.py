@@ -1,0 +1,69 @@
+"""What our JSON and our TextGrids share: words that a user may correct, and their recording."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from oracy.core.analysis import Analysis
+
+# Decoders pad a recording differently by a few frames.
+_SAME_DURATION_SECONDS = 0.25
+# A copy in another codec differs by well under 1 dB a frame, and other speech by 7 or more.
+_SAME_POWER_DB = 4.0
+_SPEECH_RANGE_DB = 40.0
+
+
+@dataclass(frozen=True)
+class Saved:
+    analysis: Analysis
+    """As the file has it, with `audio` set to where the recording is now."""
+    transcript: str | None = None
+    """Words to align to the recording, where the file's own measurements cannot be used."""
+    corrected: bool = False
+    """Someone changed its words or its text."""
+
+
+def checksum(words: Iterable[str]) -> str:
+    """Saved beside the words, so that a correction shows."""
+    return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:12]
+
+
+def route(audio: str | None, folder: Path | None) -> str | None:
+    """The way from a folder to a recording, which still holds when both are moved together."""
+    if audio is None or folder is None or "://" in audio:
+        return None
+    try:
+        return Path(os.path.relpath(Path(audio).resolve(), folder.resolve())).as_posix()
+    except ValueError:  # They are on different drives.
+        return None
+
+
+def locate(path: Path, audio: str | None, route: str | None) -> str | None:
+    """Where the recording behind a saved file is now or, failing that, where it was."""
+    name = audio and audio.replace("\\", "/").rpartition("/")[2]
+    for known in filter(None, (route, audio, name)):
+        if os.path.isfile(path.parent / known):  # noqa: PTH113 (Path.is_file raises on bad names)
+            return str((path.parent / known).resolve())
+    return audio
+
+
+def describes(analysis: Analysis, duration: float, power: Sequence[float]) -> bool:
+    """Whether a recording is the one that was analysed, perhaps in another format.
+
+    Its name does not tell: every folder of a class has a `1.wav`, and all last 45 s.
+    """
+    if abs(analysis.duration - duration) > _SAME_DURATION_SECONDS:
+        return False
+    if not analysis.sound or not analysis.sound.power or not len(power):
+        return True
+    pairs = zip(_below_peak(analysis.sound.power), _below_peak(power), strict=False)
+    loud = [abs(a - b) for a, b in pairs if min(a, b) < _SPEECH_RANGE_DB]
+    return not loud or fmean(loud) < _SAME_POWER_DB
+
+
+def _below_peak(power: Sequence[float]) -> list[float]:
+    peak = max(power)
+    return [min(peak - each, _SPEECH_RANGE_DB) for each in power]

@@ -1,0 +1,110 @@
+"""Praat TextGrids: written with words, phones and pauses, and read for their corrected words."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
+
+from praatio import textgrid
+from praatio.utilities.errors import PraatioException
+
+from oracy.core.analysis import Analysis
+from oracy.core.containers import EXTENSIONS
+from oracy.core.errors import UnreadableError
+from oracy.core.thresholds import Thresholds
+from oracy.formats.provenance import Saved, checksum, locate, route
+
+VERSION = 1
+# Praat keeps nothing but tiers, so a tier says which recording and text the words belong to.
+SOURCE_TIER = "oracy"
+# What aligners call a silence.
+_SILENCES = frozenset({"sil", "sp", "spn", "<eps>", "<sil>", "<p:>", "<unk>"})
+
+Interval = tuple[float, float, str]
+
+
+def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresholds.pause) -> str:
+    if not analysis.timed:
+        raise UnreadableError(f"{analysis.id}: with no recording there are no times to write.")
+    end = max([analysis.duration, *(word.end for word in analysis.tokens)])
+    words = _lasting((word.start, word.end, word.text) for word in analysis.tokens)
+    source = {
+        "version": VERSION,
+        "audio": analysis.audio,
+        "audio_relative": route(analysis.audio, folder),
+        "text": analysis.text,
+        "checksum": checksum(label for _, _, label in words),
+    }
+    # As a query string it holds no quotes or brackets, which trip readers of TextGrids.
+    label = urlencode({k: v for k, v in source.items() if v}, safe="/", errors="surrogateescape")
+    tiers = {
+        "words": words,
+        "phones": _lasting(
+            (phone.start, phone.end, phone.phone)
+            for word in analysis.tokens
+            for phone in word.phones
+        ),
+        "pauses": [(span.start, span.end, "pause") for span in analysis.pauses(pause)],
+        SOURCE_TIER: [(0.0, end, label)],
+    }
+    grid = textgrid.Textgrid(0, end)
+    for name, intervals in tiers.items():
+        grid.addTier(textgrid.IntervalTier(name, intervals, 0, end))
+    with tempfile.TemporaryDirectory() as scratch:  # praatio writes only to a named file.
+        path = Path(scratch, "grid")
+        grid.save(str(path), "long_textgrid", includeBlankSpaces=True)
+        return path.read_text(encoding="utf-8")
+
+
+def read_textgrid(path: Path) -> Saved:
+    try:
+        grid = textgrid.openTextgrid(str(path), True, "silence", "rename")
+        # praatio reads a cut-off file as far as it goes, which would drop the last words.
+        last = grid.tiers[-1]
+        if (
+            isinstance(last, textgrid.IntervalTier)
+            and last.entries[-1].end < last.maxTimestamp - 0.001
+        ):
+            raise ValueError("the last tier ends early")
+    except (PraatioException, ValueError, LookupError) as error:
+        raise UnreadableError(
+            f"{path}: this is not a whole TextGrid in UTF-8 or UTF-16. Save it from Praat as text."
+        ) from error
+    labels = {
+        tier.name.lower(): [each.label for each in tier.entries if each.label]
+        for tier in grid.tiers
+    }
+    source = _source(labels.pop(SOURCE_TIER, []), path)
+    named = [name for name in labels if name.endswith(("words", "word"))] or list(labels)
+    if len(named) != 1:
+        raise UnreadableError(
+            f"{path}: exactly one tier must be named words; it has {', '.join(labels) or 'none'}."
+        )
+    words = labels[named[0]]
+    audio = locate(path, source.get("audio"), source.get("audio_relative")) or _namesake(path)
+    return Saved(
+        Analysis(path.stem, grid.maxTimestamp, (), text=source.get("text"), audio=audio),
+        " ".join(word for word in words if word not in _SILENCES),
+        corrected=checksum(words) != source.get("checksum"),
+    )
+
+
+def _lasting(intervals: Iterable[Interval]) -> list[Interval]:
+    return [(start, end, label) for start, end, label in intervals if end > start]
+
+
+def _source(labels: list[str], path: Path) -> dict[str, str]:
+    source = dict(parse_qsl("".join(labels), errors="surrogateescape"))
+    if labels and source.get("version") != str(VERSION):
+        raise UnreadableError(
+            f"{path}: its tier {SOURCE_TIER} was changed, or a newer oracy wrote it. "
+            "Undo the change, or upgrade oracy."
+        )
+    return source
+
+
+def _namesake(path: Path) -> str | None:
+    """The recording of the same name beside a TextGrid, which is how Praat's users pair them."""
+    spellings = (spelling for each in sorted(EXTENSIONS) for spelling in (each, each.upper()))
+    beside = (path.with_suffix(spelling) for spelling in spellings)
+    return next((str(audio.absolute()) for audio in beside if audio.is_file()), None)

@@ -1,0 +1,1 @@
+"""Single words: their spellings, sounds, classes and likelihood."""

@@ -1,0 +1,1 @@
+"""Words in order: parts of speech, clauses, errors and disfluencies."""

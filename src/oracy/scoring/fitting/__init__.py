@@ -1,1 +1,0 @@
-"""Fitting models to ratings. Scoring never imports this package."""

@@ -1,0 +1,1 @@
+"""Words placed on the phone posteriors, whether recognised or given."""

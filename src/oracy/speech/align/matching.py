@@ -1,0 +1,37 @@
+"""Whether speech is an attempt at a text, however poor or partial, or some other sentence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from oracy.speech.align.segments import Role, Segment, fit
+from oracy.speech.network import Floats, Parameters, dense, relu, standardized
+
+_MOST_ASIDES = 5
+
+
+def match_evidence(logp: Floats, segments: Sequence[Segment]) -> Floats:
+    """How well the text's words fit, as shares of the text and as shares of the speech."""
+    text = [each for each in segments if each.slot.scripted and each.role is not Role.REPEAT]
+    speech = max(sum(each.stop - each.start for each in segments), 1)
+    sizes = np.array([max(len(word.phones), 1) for word in text])
+    frames = np.array([word.stop - word.start for word in text])
+    likeness = np.array([word.slot.likeness for word in text]) * (frames > 0)
+    fits = np.array([fit(logp, word) for word in text])
+    evidence = [np.log(sizes.sum()), np.log(speech)]
+    for quality in (frames > 0, likeness, likeness == 1, fits, fits > 0.5):
+        said = sizes @ quality / max(sizes @ (frames > 0), 1)
+        evidence += [sizes @ quality / sizes.sum(), frames @ quality / speech, said]
+    # Lengths past those of the training sentences say no more than the longest of them.
+    return np.minimum(evidence, [4.0, 6.0] + [1.0] * (len(evidence) - 2)).astype(np.float32)
+
+
+def text_match(parameters: Parameters, logp: Floats, segments: Sequence[Segment]) -> float:
+    text = [each.slot.text for each in segments if each.slot.scripted]
+    foreign = sum(each.is_word and each.slot.text not in text for each in segments)
+    # Long speech may hold a short text by chance, which the training pairs never show.
+    if foreign > max(_MOST_ASIDES, 2 * len(text)):
+        return 0.0
+    evidence = match_evidence(logp, segments)
+    hidden = relu(dense(parameters, "match.hidden", standardized(parameters, "match", evidence)))
+    return float(1 / (1 + np.exp(-dense(parameters, "match", hidden)[0].clip(-30, 30))))

@@ -1,0 +1,1 @@
+"""The networks that predict what raters would give, and their inputs."""

@@ -1,0 +1,1 @@
+"""The recording as a signal: loudness, pitch and where to cut it."""

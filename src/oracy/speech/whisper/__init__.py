@@ -1,0 +1,1 @@
+"""Whisper on ONNX Runtime: its weights, its encoder and its decoder."""

@@ -1,0 +1,145 @@
+"""Whisper's published weights to three ONNX graphs: encoder, memory and decoder step."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from oracy.core.errors import SetupError
+from oracy.core.hub import download
+from oracy.speech import blas
+from oracy.speech.whisper.graph import Graph, Weights
+
+_HEAD_WIDTH = 64
+
+
+@blas.one_thread()
+def convert(repo: str, revision: str, folder: Path, *, quantized: bool) -> None:
+    import librosa
+
+    source = download(repo, revision, "model.safetensors")
+    try:
+        published = load_file(source)
+    except SafetensorError as error:
+        source.resolve().unlink()
+        raise SetupError(f"{repo}: the download is damaged. Try again to fetch it anew.") from error
+    whisper = _Whisper({k.removeprefix("model."): v for k, v in published.items()})
+    folder.mkdir()
+    whisper.write_encoder(Graph(quantized=quantized), folder / "encoder.onnx")
+    whisper.write_memory(Graph(quantized=quantized), folder / "memory.onnx")
+    whisper.write_decoder(Graph(quantized=quantized), folder / "decoder.onnx")
+    bands = whisper["encoder.conv1.weight"].shape[1]
+    np.save(folder / "mel.npy", librosa.filters.mel(sr=16_000, n_fft=400, n_mels=bands))
+    shutil.copyfile(download(repo, revision, "tokenizer.json"), folder / "tokenizer.json")
+    generation = json.loads(download(repo, revision, "generation_config.json").read_bytes())
+    # Without digits, Whisper writes a number as it was said.
+    vocabulary = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
+    generation["suppress_tokens"] += [n for t, n in vocabulary.items() if re.search("[0-9$%]", t)]
+    (folder / "generation.json").write_text(json.dumps(generation), encoding="utf-8")
+
+
+class _Whisper:
+    def __init__(self, weights: dict[str, Weights]) -> None:
+        self._weights = weights
+        self._width = len(self["encoder.layer_norm.weight"])
+        self._heads = self._width // _HEAD_WIDTH
+
+    def __getitem__(self, name: str) -> Weights:
+        return self._weights[name].astype(np.float32)
+
+    def write_encoder(self, graph: Graph, path: Path) -> None:
+        """Gives every layer's normalised states. `frames` picks what stands at each position."""
+        x = graph.input("mel")
+        for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
+            weight, bias = self[f"{name}.weight"], self[f"{name}.bias"]
+            x = graph.op("Gelu", graph.op("Conv", x, weight, bias, pads=[1, 1], strides=[stride]))
+        x = graph.op("Transpose", x, perm=[0, 2, 1])
+        x = graph.op("Gather", x, graph.input("frames", np.int64), axis=1)
+        table = self["encoder.embed_positions.weight"]
+        x = graph.op("Add", x, graph.op("Gather", table, graph.input("positions", np.int64)))
+        bias_name = graph.input("bias")
+        outputs = {}
+        normal = graph.normalize(x, self._width)
+        for number, layer in enumerate(self._layers("encoder"), start=1):
+            query, key, value = self._projections(graph, normal, f"{layer}.self_attn")
+            mixed = graph.op(
+                "MultiHeadAttention", query, key, value, "", "", bias_name, num_heads=self._heads
+            )
+            x = graph.op("Add", x, self._linear(graph, mixed, f"{layer}.self_attn.out_proj"))
+            x = self._feed_forward(graph, x, layer)
+            outputs[f"layer{number}"] = normal = graph.normalize(x, self._width)
+        graph.save(path, outputs)
+
+    def write_memory(self, graph: Graph, path: Path) -> None:
+        """The keys and values that the decoder reads at every step."""
+        states, outputs = graph.input("states"), {}
+        for number, layer in enumerate(self._layers("decoder")):
+            for part in "kv":
+                name = f"{layer}.encoder_attn.{part}_proj"
+                flat = self._linear(graph, states, name, after="encoder.layer_norm")
+                split = graph.op("Reshape", flat, [1, -1, self._heads, _HEAD_WIDTH])
+                outputs[f"memory_{part}{number}"] = graph.op("Transpose", split, perm=[0, 2, 1, 3])
+        graph.save(path, outputs)
+
+    def write_decoder(self, graph: Graph, path: Path) -> None:
+        table = self["decoder.embed_tokens.weight"]
+        tokens = graph.op("Gather", table.astype(np.float16), graph.input("tokens", np.int64))
+        places = self["decoder.embed_positions.weight"]
+        x = graph.op("Gather", places, graph.input("positions", np.int64))
+        x = graph.op("Add", graph.op("Cast", tokens, to=1), x)
+        bias, outputs = graph.input("bias"), {}
+        for number, layer in enumerate(self._layers("decoder")):
+            own, other = f"{layer}.self_attn", f"{layer}.encoder_attn"
+            past = [graph.input(f"past_{part}{number}") for part in "kv"]
+            mixed, outputs[f"present_k{number}"], outputs[f"present_v{number}"] = graph.ops(
+                "MultiHeadAttention",
+                3,
+                *self._projections(graph, graph.normalize(x, self._width), own),
+                *("", "", "", *past),
+                num_heads=self._heads,
+                unidirectional=1,
+            )
+            x = graph.op("Add", x, self._linear(graph, mixed, f"{own}.out_proj"))
+            normal = graph.normalize(x, self._width)
+            query = self._linear(graph, normal, f"{other}.q_proj", after=f"{other}_layer_norm")
+            memory = [graph.input(f"memory_{part}{number}") for part in "kv"]
+            mixed = graph.op(
+                "MultiHeadAttention", query, *memory, "", "", bias, num_heads=self._heads
+            )
+            x = graph.op("Add", x, self._linear(graph, mixed, f"{other}.out_proj"))
+            x = self._feed_forward(graph, x, layer)
+        x = graph.op("Gather", x, [-1], axis=1)
+        gain, shift = self["decoder.layer_norm.weight"], self["decoder.layer_norm.bias"]
+        x = graph.op("LayerNormalization", x, gain, shift)
+        logits = graph.linear(x, table, np.zeros(len(table), np.float32))
+        graph.save(path, {"logits": logits} | outputs)
+
+    def _layers(self, side: str) -> list[str]:
+        count = sum(k.startswith(side) and k.endswith("fc1.bias") for k in self._weights)
+        return [f"{side}.layers.{number}" for number in range(count)]
+
+    def _projections(self, graph: Graph, normal: str, attention: str) -> list[str]:
+        after = f"{attention}_layer_norm"
+        return [self._linear(graph, normal, f"{attention}.{p}_proj", after=after) for p in "qkv"]
+
+    def _feed_forward(self, graph: Graph, x: str, layer: str) -> str:
+        normal = graph.normalize(x, self._width)
+        wide = self._linear(graph, normal, f"{layer}.fc1", after=f"{layer}.final_layer_norm")
+        narrow = self._linear(graph, graph.op("Gelu", wide), f"{layer}.fc2", spiky=True)
+        return graph.op("Add", x, narrow)
+
+    def _linear(
+        self, graph: Graph, x: str, name: str, after: str | None = None, *, spiky: bool = False
+    ) -> str:
+        """A linear layer, with the gain and shift of the normalisation that it comes `after`."""
+        weight = self[f"{name}.weight"]
+        has_bias = f"{name}.bias" in self._weights
+        bias = self[f"{name}.bias"] if has_bias else np.zeros(len(weight), np.float32)
+        if after:
+            bias = bias + weight @ self[f"{after}.bias"]
+            weight = weight * self[f"{after}.weight"]
+        return graph.linear(x, weight, bias, spiky=spiky)

@@ -1,0 +1,267 @@
+"""Decoding: every ordinary file gives its sound, and every other names its fault."""
+
+import io
+import struct
+
+import av
+import numpy as np
+import pytest
+import soundfile
+
+from oracy.core import audio
+from oracy.core.audio import RATE, TooLongError, embeddable, playable, probe, read_audio
+from oracy.core.errors import UnreadableError
+
+SECONDS = 4
+
+
+def tone(rate=RATE, seconds=SECONDS):
+    time = np.arange(rate * seconds) / rate
+    hiss = np.random.default_rng(0).normal(0, 0.003, len(time))
+    return (0.3 * np.sin(2 * np.pi * 440 * time) + hiss).astype(np.float32)
+
+
+class Stream:
+    """Cannot seek, so a header is never completed: how browsers record."""
+
+    def __init__(self):
+        self.content = b""
+
+    def write(self, block):
+        self.content += bytes(block)
+        return len(block)
+
+
+def encoded(container_format, codec, rate=48_000, *, live=False, video=False, layout="mono"):
+    output = Stream() if live else io.BytesIO()
+    with av.open(output, "w", format=container_format) as container:
+        picture = container.add_stream("mpeg4", rate=1, width=32, height=32) if video else None
+        if codec:
+            stream = container.add_stream(codec, rate=rate, layout=layout, bit_rate=64_000)
+            frame = av.AudioFrame.from_ndarray(tone(rate)[None], format="flt", layout="mono")
+            frame.sample_rate, frame.pts = rate, 0
+            container.mux(stream.encode(frame) + stream.encode(None))
+        for second in range(SECONDS + 2 if picture else 0):
+            frame = av.VideoFrame(32, 32, "yuv420p")
+            frame.pts = second
+            container.mux(picture.encode(frame))
+    return output.content if live else output.getvalue()
+
+
+def saved(tmp_path, content, name="answer.wav"):
+    (tmp_path / name).write_bytes(content)
+    return tmp_path / name
+
+
+def assert_is_the_tone(samples):
+    assert len(samples) / RATE == pytest.approx(SECONDS, abs=0.12)
+    middle = samples[RATE : 2 * RATE]
+    assert np.abs(np.fft.rfft(middle)).argmax() == 440
+    assert middle.std() == pytest.approx(0.3 / 2**0.5, rel=0.1)
+
+
+FORMATS = [
+    ("wav", "pcm_s16le"),
+    ("wav", "pcm_s24le"),
+    ("wav", "pcm_f32le"),
+    ("flac", "flac"),
+    ("mp3", "mp3"),
+    ("ogg", "libopus"),
+    ("webm", "libopus"),
+    ("ipod", "aac"),
+    ("asf", "wmav2"),
+    ("caf", "pcm_s16le"),
+    ("au", "pcm_s16be"),
+    ("w64", "pcm_s16le"),
+]
+
+
+@pytest.mark.parametrize(("container", "codec"), FORMATS)
+def test_the_content_decides_the_format(tmp_path, container, codec):
+    assert_is_the_tone(read_audio(saved(tmp_path, encoded(container, codec))))
+
+
+@pytest.mark.parametrize(("container", "codec"), FORMATS)
+def test_a_file_that_is_cut_off_says_so(tmp_path, container, codec):
+    content = encoded(container, codec)
+    with pytest.raises(UnreadableError, match=r"answer\.wav: .*cut off"):
+        read_audio(saved(tmp_path, content[: len(content) * 3 // 5]))
+
+
+@pytest.mark.parametrize(
+    ("container", "codec"), [("mp4", "aac"), ("matroska", "libopus"), ("avi", "mp3")]
+)
+def test_a_video_that_is_cut_off_says_so(tmp_path, container, codec):
+    content = encoded(container, codec, video=True)
+    assert_is_the_tone(read_audio(saved(tmp_path, content)))
+    with pytest.raises(UnreadableError, match="cut off"):
+        read_audio(saved(tmp_path, content[: len(content) * 3 // 5]))
+
+
+def test_an_rf64_that_is_cut_off_says_so(tmp_path):
+    soundfile.write(tmp_path / "a.wav", tone(), RATE, format="RF64")
+    assert_is_the_tone(read_audio(tmp_path / "a.wav"))
+    with pytest.raises(UnreadableError, match="cut off"):
+        read_audio(saved(tmp_path, (tmp_path / "a.wav").read_bytes()[:70_000]))
+
+
+@pytest.mark.parametrize(("container", "codec"), [("ogg", "libopus"), ("mp3", "mp3")])
+def test_a_download_that_stopped_and_left_zeros_says_so(tmp_path, container, codec):
+    content = encoded(container, codec, live=True)
+    with pytest.raises(UnreadableError, match="cut off"):
+        read_audio(saved(tmp_path, content[: len(content) // 2].ljust(len(content), b"\0")))
+
+
+@pytest.mark.parametrize("tail", [bytes(2000), b"LYRICSBEGIN" + b"la" * 200], ids=["zeros", "tag"])
+def test_what_taggers_append_to_an_mp3_is_no_damage(tmp_path, tail):
+    assert_is_the_tone(read_audio(saved(tmp_path, encoded("mp3", "mp3") + tail)))
+
+
+@pytest.mark.parametrize(("rate", "layout"), [(48_000, "mono"), (44_100, "stereo")])
+def test_joined_mp3s_are_read_whole(tmp_path, rate, layout):
+    content = encoded("mp3", "mp3") + encoded("mp3", "mp3", rate, layout=layout)
+    for half in np.array_split(read_audio(saved(tmp_path, content)), 2):
+        assert_is_the_tone(half)
+
+
+def test_a_large_cover_picture_does_not_hide_that_an_mp3_is_cut_off(tmp_path):
+    # A tag of 2**18 bytes, and frames of 192 that are cut between two.
+    cover, content = b"ID3\3\0\0\0\x10\0\0" + bytes(2**18), encoded("mp3", "mp3")
+    frames = content[content.index(b"\xff\xfb") :]
+    assert_is_the_tone(read_audio(saved(tmp_path, cover + frames)))
+    with pytest.raises(UnreadableError, match="cut off"):
+        read_audio(saved(tmp_path, cover + frames[: 192 * 100]))
+
+
+@pytest.mark.parametrize(
+    ("container", "codec"),
+    [
+        ("webm", "libopus"),
+        ("wav", "pcm_s16le"),
+        ("mp3", "mp3"),
+        ("au", "pcm_s16be"),
+        ("avi", "mp3"),
+        ("asf", "wmav2"),
+    ],
+)
+def test_a_stream_with_no_stated_length_is_read_whole(tmp_path, container, codec):
+    assert_is_the_tone(read_audio(saved(tmp_path, encoded(container, codec, live=True))))
+
+
+@pytest.mark.parametrize("length", [0, 1000, 10**7, 0x7FFFFFFF, 0xFFFFFFFF])
+def test_a_wav_header_with_the_wrong_length(tmp_path, length):
+    content = bytearray(encoded("wav", "pcm_s16le"))
+    struct.pack_into("<I", content, content.index(b"data") + 4, length)
+    assert_is_the_tone(read_audio(saved(tmp_path, content)))
+
+
+def test_a_wav_whose_lengths_both_count_the_header(tmp_path):
+    content = bytearray(encoded("wav", "pcm_s16le"))
+    at = content.index(b"data") + 4
+    struct.pack_into("<I", content, at, len(content))
+    struct.pack_into("<I", content, 4, len(content) + at - 4)
+    assert_is_the_tone(read_audio(saved(tmp_path, content)))
+
+
+def test_samples_that_spell_a_name_do_not_end_a_wav(tmp_path):
+    content = bytearray(encoded("wav", "pcm_s16le"))
+    struct.pack_into("<I1000x8s", content, content.index(b"data") + 4, 1000, b"a1b2c3d4")
+    assert_is_the_tone(read_audio(saved(tmp_path, content)))
+
+
+@pytest.mark.parametrize("chunk", [b"LIST", b"iXML"])
+def test_tags_after_a_wav_are_not_sound(tmp_path, chunk):
+    content = encoded("wav", "pcm_s16le", RATE) + chunk + struct.pack("<I", 64) + b"INFO" * 16
+    assert len(read_audio(saved(tmp_path, content))) == SECONDS * RATE
+
+
+@pytest.mark.parametrize(("container", "codec"), [("mp4", "aac"), ("matroska", "libopus")])
+def test_a_video_gives_its_sound_track(tmp_path, container, codec):
+    assert_is_the_tone(read_audio(saved(tmp_path, encoded(container, codec, video=True), "Ñ 录音")))
+
+
+@pytest.mark.parametrize("gains", [(1, 1), (1, 0), (0, 1), (1, -1), (0, 0, 1, 0, 0, 0)])
+def test_no_layout_of_channels_loses_the_sound(tmp_path, gains):
+    soundfile.write(tmp_path / "a.wav", np.outer(tone(44_100), gains), 44_100)
+    assert_is_the_tone(read_audio(tmp_path / "a.wav"))
+
+
+def test_nine_channels(tmp_path):
+    soundfile.write(tmp_path / "a.wav", np.outer(tone(), np.ones(9)), RATE)
+    assert_is_the_tone(read_audio(tmp_path / "a.wav"))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"Ana was absent today.\n" * 9, "not a recording"),
+        (encoded("mp4", None, video=True), "no audio track"),
+    ],
+    ids=["empty", "notes", "silent film"],
+)
+def test_what_is_no_recording_names_the_cause(tmp_path, content, cause):
+    with pytest.raises(UnreadableError, match=rf"answer\.wav: .*{cause}"):
+        read_audio(saved(tmp_path, content))
+
+
+def test_a_header_with_no_samples(tmp_path):
+    soundfile.write(tmp_path / "a.wav", np.zeros(0), RATE)
+    with pytest.raises(UnreadableError, match="no audio"):
+        read_audio(tmp_path / "a.wav")
+
+
+def test_samples_that_are_not_numbers(tmp_path):
+    soundfile.write(tmp_path / "a.wav", np.r_[tone(), np.nan], RATE, "FLOAT")
+    with pytest.raises(UnreadableError, match="not numbers"):
+        read_audio(tmp_path / "a.wav")
+
+
+def test_a_wrong_path(tmp_path):
+    with pytest.raises(UnreadableError, match="no such file"):
+        read_audio(tmp_path / "absent.wav")
+
+
+@pytest.mark.parametrize(
+    "playlist",
+    [
+        "ffconcat version 1.0\nfile other.mp3\n",
+        "#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\nother.mp3\n#EXT-X-ENDLIST\n",
+    ],
+)
+def test_a_playlist_opens_no_other_file(tmp_path, monkeypatch, playlist):
+    monkeypatch.chdir(tmp_path)
+    saved(tmp_path, encoded("mp3", "mp3"), "other.mp3")
+    with pytest.raises(UnreadableError, match="not a recording"):
+        read_audio(saved(tmp_path, playlist.encode(), "answer.m3u8"))
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_a_recording_past_the_limit_is_refused(tmp_path, monkeypatch, live):
+    path = saved(tmp_path, encoded("webm", "libopus", live=live))
+    probe(path, max_seconds=SECONDS)
+    with pytest.raises(TooLongError, match="longer than the limit"):
+        probe(path, max_seconds=2)
+    monkeypatch.setattr(audio, "MAX_SECONDS", 2)
+    with pytest.raises(TooLongError, match="longer than the limit"):
+        read_audio(path)
+
+
+def test_the_playable_copy_keeps_the_times(tmp_path):
+    soundfile.write(tmp_path / "a.wav", np.r_[np.zeros(RATE), tone()], RATE)
+    content, mime_type = playable(tmp_path / "a.wav")
+    copy = read_audio(saved(tmp_path, content))
+    assert mime_type == "audio/mpeg"
+    assert np.flatnonzero(np.abs(copy) > 0.3)[0] / RATE == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize(("artist", "mime_type"), [("", "audio/ogg"), ("Ana", "audio/mpeg")])
+def test_small_opus_is_played_as_it_is_unless_it_has_tags(tmp_path, artist, mime_type):
+    with soundfile.SoundFile(tmp_path / "a.ogg", "w", RATE, 1, "OPUS") as file:
+        if artist:
+            file.artist = artist
+        file.write(tone())
+    content, found = embeddable(tmp_path / "a.ogg")
+    assert found == mime_type
+    assert (content == (tmp_path / "a.ogg").read_bytes()) == (not artist)
+    assert b"Ana" not in content[:1000]

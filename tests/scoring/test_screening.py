@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import pytest
+from builders import sample
+from speakers import HALTING, says
+
+from oracy.scoring.screening import REASONS, screen
+
+WEAK = "I like um the park it is big uh I go with my friend"
+FOREIGN = HALTING | {"cost": 3.3}
+
+
+@pytest.mark.parametrize(
+    "analysis",
+    [
+        says(WEAK, HALTING, confidence=0.55),
+        says(WEAK, HALTING, level=-70),
+        says(WEAK, HALTING, confidence=0.6, english=0.002),
+        says(WEAK, FOREIGN, confidence=0.4, english=0.05),
+        says(WEAK, snr=10, clipping=0.08),
+        says("we call bear", text="We call bear", text_match=0.9, english=0.01),
+    ],
+    ids=[
+        "weak",
+        "quiet",
+        "accented",
+        "one misheard sentence",
+        "a poor microphone",
+        "three words of a text",
+    ],
+)
+def test_a_real_attempt_is_not_turned_away(analysis):
+    assert screen(sample(analysis)) == ""
+
+
+@pytest.mark.parametrize(
+    ("analysis", "reason"),
+    [
+        (says("", level=-120), "silence"),
+        (says("", snr=3), "no-speech"),
+        (says(WEAK, level=-120, snr=0, speech_seconds=0), "silence"),
+        (replace(says(WEAK, FOREIGN, confidence=0.2), recognizer="transcript"), "wrong-transcript"),
+        (says("oh no", FOREIGN, confidence=0.2), "no-speech"),
+        (says("I don't know"), "too-brief"),
+        (says(WEAK, snr=5), "too-noisy"),
+        (says(WEAK, snr=10, confidence=0.5), "too-noisy"),
+        (says(WEAK, snr=5, level=-70), "too-quiet"),
+        (says(WEAK, clipping=0.6), "distorted"),
+        (says(WEAK, FOREIGN, confidence=0.45, english=0.002), "not-english"),
+        (says(f"{WEAK} {WEAK}", FOREIGN, confidence=0.4, english=0.05), "not-english"),
+        (says("we call bear", text="We call bear", text_match=0.01), "wrong-sentence"),
+    ],
+)
+def test_the_reason_names_what_to_fix(analysis, reason):
+    assert screen(sample(analysis)) == reason
+    assert reason in REASONS
+
+
+def test_what_is_too_brief_depends_on_the_task():
+    short = says("I usually walk to my school")
+    assert screen(sample(short, speaking_seconds=15)) == ""
+    assert screen(sample(short, speaking_seconds=60)) == "too-brief"
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("silence",) * 2, ("noise", "no-speech"), ("too-brief",) * 2, ("not-english",) * 2],
+)
+def test_the_anomalous_samples(engine, samples, name, reason):
+    assert engine.score(samples / "anomalous" / f"{name}.opus").reason == reason
