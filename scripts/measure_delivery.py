@@ -1,4 +1,4 @@
-"""The tables of docs/delivery.md, from the out-of-fold analyses of `scripts.hear_corpora`.
+"""Delivery for docs/validation.md, from the out-of-fold analyses of `scripts.hear_corpora`.
 
 python -m scripts.measure_delivery DATA ANALYSES
 """

@@ -1,4 +1,4 @@
-"""The figures of docs/scoring.md: python -m scripts.scoring.measure DATA ANALYSES
+"""Scores for docs/validation.md: python -m scripts.scoring.measure DATA ANALYSES
 
 The filter and each model are fitted again here, without the speakers that they are measured on.
 """

@@ -1,4 +1,4 @@
-"""Measured figures, printed and put between their marks in docs/scoring.md."""
+"""Measured figures, printed and put between their marks in docs/validation.md."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scripts.workbench.read_aloud import put_in
 
-PAGE = Path(__file__).parents[2] / "docs" / "scoring.md"
+PAGE = Path(__file__).parents[2] / "docs" / "validation.md"
 
 
 def publish(name: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

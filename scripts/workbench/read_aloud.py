@@ -137,18 +137,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder, which holds read-aloud/")
     parser.add_argument("features", type=Path, help="out-of-fold features, with a column id")
-    parser.add_argument("--docs", type=Path, help="put the tables in this folder's pages too")
+    parser.add_argument("--docs", type=Path, help="update validation.md in this folder too")
     parser.add_argument("--report", type=Path, help="write the full evaluation to this folder")
     parser.add_argument("--draws", type=int, default=4, help="samples a fold, up to 100 responses")
     arguments = parser.parse_args()
     table = load(arguments.data, arguments.features)
-    for page, name, figures in (
-        ("workbench.md", "learning curve", learning_curve(table, arguments.draws)),
-        ("evaluation.md", "read-aloud evaluation", evaluation(table, arguments.report)),
+    for name, figures in (
+        ("learning curve", learning_curve(table, arguments.draws)),
+        ("read-aloud evaluation", evaluation(table, arguments.report)),
     ):
-        print(f"{page}, {name}:\n\n{figures}\n")
+        print(f"{name}:\n\n{figures}\n")
         if arguments.docs:
-            put_in(arguments.docs / page, name, figures)
+            put_in(arguments.docs / "validation.md", name, figures)
 
 
 if __name__ == "__main__":
