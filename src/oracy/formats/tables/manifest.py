@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from oracy.core.errors import UsageError
-from oracy.formats import tables
+from oracy.formats.tables.reading import EXTENSIONS, read_columns
 
 COLUMNS = ("audio", "id", "test", "task", "speaker", "prompt", "text", "transcript")
 _RATINGS = ("human", "human2")
@@ -16,12 +16,12 @@ _WHOLE = re.compile(r"(\d+)(?:[.,]0+)?")
 
 
 def is_manifest(name: str) -> bool:
-    return Path(name).suffix.lower() in tables.EXTENSIONS
+    return Path(name).suffix.lower() in EXTENSIONS
 
 
 def read_manifest(path: Path) -> dict[int, dict[str, str]]:
     """Each row's cells as text, by the row number that a spreadsheet shows."""
-    numbers, columns = tables.read_columns(path, expect=(*COLUMNS, *_RATINGS))
+    numbers, columns = read_columns(path, expect=(*COLUMNS, *_RATINGS))
     if "audio" not in columns and "transcript" not in columns:
         raise UsageError(
             f"{path}: a manifest needs a column audio that names each recording, or a column "

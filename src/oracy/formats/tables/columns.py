@@ -1,0 +1,119 @@
+"""A table's columns by name, as text or as numbers, and messages about their cells."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from oracy.core.errors import UsageError
+from oracy.formats.tables import numerals
+from oracy.formats.tables.grids import as_text, header_key
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+    from numpy.typing import NDArray
+
+_NAMES = frozenset({"id", "audio", "speaker", "test", "task", "prompt", "text", "transcript"})
+
+
+def typed(table: pd.DataFrame) -> pd.DataFrame:
+    """With numbers for text in each column that holds only numbers, and is no kind of name."""
+    import pandas as pd
+
+    columns: dict[str, Any] = {name: table[name] for name in table.columns}
+    for name, cells in list(columns.items()):
+        if header_key(name) not in _NAMES and not cells.str.match(r"[+0]\d|\d{16}").any():
+            with suppress(UsageError):
+                values = numbers(table, name)
+                whole = (values == values.round()).all()
+                columns[name] = values.astype(int) if whole else values
+    return pd.DataFrame(columns, index=table.index)
+
+
+def source_of(table: pd.DataFrame) -> str:
+    return str(table.attrs.get("source", "The table"))
+
+
+def find_column(table: pd.DataFrame, name: str) -> str | None:
+    """The header that means `name`, whatever its case and spacing."""
+    return header_for(name, table.columns, source_of(table))
+
+
+def header_for(name: str, headers: Collection[str], source: object) -> str | None:
+    if name in headers:
+        return name
+    found = [each for each in headers if header_key(str(each)) == header_key(name)]
+    if len(found) > 1:
+        raise UsageError(
+            f'{source}: both "{found[0]}" and "{found[1]}" could be the column {name}. Rename one.'
+        )
+    return found[0] if found else None
+
+
+def column(table: pd.DataFrame, name: str) -> pd.Series[Any]:
+    found = find_column(table, name)
+    if found is None:
+        names = [str(each) for each in table.columns]
+        shown = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
+        raise UsageError(f"{source_of(table)}: there is no column {name}. It has: {shown}.")
+    return table[found]
+
+
+def cell_error(table: pd.DataFrame, name: str, position: int, fault: str) -> UsageError:
+    """`ratings.csv, row 14: "three" in column human is not a number.`"""
+    value = column(table, name).iloc[position]
+    return UsageError(
+        f'{source_of(table)}, row {table.index[position]}: "{value}" in column {name} {fault}'
+    )
+
+
+def texts(table: pd.DataFrame, name: str) -> NDArray[np.object_]:
+    import numpy as np
+
+    cells = column(table, name)
+    if cells.dtype == "string":
+        return cells.str.strip().to_numpy(dtype=object, na_value="")
+    values = cells.astype(object).where(cells.notna(), "").tolist()
+    return np.array([as_text(value).strip() for value in values], dtype=object)
+
+
+def numbers(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
+    """A column's numbers, with NaN where a cell is empty or says NA."""
+    import numpy as np
+
+    cells = column(table, name)
+    if cells.dtype.kind in "fiub":
+        values = cells.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    elif (plain := _plain_numbers(table, cells)) is not None:
+        values = plain
+    else:
+        written = cells.astype("string").to_numpy(dtype=object, na_value="").tolist()
+        try:
+            values = np.array(numerals.parse(written, table.attrs.get("decimal_comma", False)))
+        except numerals.NumeralError as error:
+            raise cell_error(table, name, error.position, error.fault) from None
+    if np.isinf(values).any():
+        raise cell_error(table, name, int(np.isinf(values).argmax()), "is not a finite number.")
+    return values
+
+
+def _plain_numbers(table: pd.DataFrame, cells: pd.Series[Any]) -> NDArray[np.float64] | None:
+    """The quick way, for a column in which there is nothing to interpret."""
+    if cells.dtype != "string" or table.attrs.get("decimal_comma"):
+        return None
+    try:
+        values = cells.mask(cells == "").astype("float64[pyarrow]")
+    except ValueError:
+        return None
+    return values.to_numpy(dtype=float, na_value=math.nan).astype("float64")
+
+
+def check_unique(table: pd.DataFrame, name: str) -> None:
+    seen: dict[str, int] = {}
+    for position, value in enumerate(texts(table, name)):
+        if value and seen.setdefault(value, position) != position:
+            fault = f"is also in row {table.index[seen[value]]}. Each row needs its own."
+            raise cell_error(table, name, position, fault)
