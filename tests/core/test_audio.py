@@ -32,7 +32,10 @@ class Stream:
         return len(block)
 
 
-def encoded(container_format, codec, rate=48_000, *, live=False, video=False, layout="mono"):
+def encoded(
+    container_format, codec, rate=48_000, *, live=False, video=False, layout="mono", delay=None
+):
+    """`delay` is a time in the sound, and how many seconds late the packets from there on are."""
     output = Stream() if live else io.BytesIO()
     with av.open(output, "w", format=container_format) as container:
         picture = container.add_stream("mpeg4", rate=1, width=32, height=32) if video else None
@@ -40,7 +43,10 @@ def encoded(container_format, codec, rate=48_000, *, live=False, video=False, la
             stream = container.add_stream(codec, rate=rate, layout=layout, bit_rate=64_000)
             frame = av.AudioFrame.from_ndarray(tone(rate)[None], format="flt", layout="mono")
             frame.sample_rate, frame.pts = rate, 0
-            container.mux(stream.encode(frame) + stream.encode(None))
+            for packet in stream.encode(frame) + stream.encode(None):
+                if delay and packet.pts * packet.time_base >= delay[0]:
+                    packet.pts = packet.dts = packet.pts + round(delay[1] / packet.time_base)
+                container.mux(packet)
         for second in range(SECONDS + 2 if picture else 0):
             frame = av.VideoFrame(32, 32, "yuv420p")
             frame.pts = second
@@ -73,6 +79,8 @@ FORMATS = [
     ("caf", "pcm_s16le"),
     ("au", "pcm_s16be"),
     ("w64", "pcm_s16le"),
+    ("aiff", "pcm_s16be"),
+    ("caf", "alac"),
 ]
 
 
@@ -98,8 +106,9 @@ def test_a_video_that_is_cut_off_says_so(tmp_path, container, codec):
         read_audio(saved(tmp_path, content[: len(content) * 3 // 5]))
 
 
-def test_an_rf64_that_is_cut_off_says_so(tmp_path):
-    soundfile.write(tmp_path / "a.wav", tone(), RATE, format="RF64")
+@pytest.mark.parametrize("kind", ["RF64", "NIST"])
+def test_a_research_format_that_is_cut_off_says_so(tmp_path, kind):
+    soundfile.write(tmp_path / "a.wav", tone(), RATE, format=kind)
     assert_is_the_tone(read_audio(tmp_path / "a.wav"))
     with pytest.raises(UnreadableError, match="cut off"):
         read_audio(saved(tmp_path, (tmp_path / "a.wav").read_bytes()[:70_000]))
@@ -110,6 +119,45 @@ def test_a_download_that_stopped_and_left_zeros_says_so(tmp_path, container, cod
     content = encoded(container, codec, live=True)
     with pytest.raises(UnreadableError, match="cut off"):
         read_audio(saved(tmp_path, content[: len(content) // 2].ljust(len(content), b"\0")))
+
+
+def test_a_video_whose_end_is_zeros_says_so(tmp_path):
+    content = encoded("matroska", "libopus", video=True)
+    with pytest.raises(UnreadableError, match="cut off"):
+        read_audio(saved(tmp_path, content[: len(content) // 2].ljust(len(content), b"\0")))
+
+
+def test_a_guess_at_an_mp3s_duration_is_not_held_against_it(tmp_path):
+    # The quiet start has a low bit rate, from which FFmpeg guesses far too long a duration.
+    soundfile.write(tmp_path / "a.mp3", np.r_[np.zeros(3 * RATE), tone()], RATE)
+    path = saved(tmp_path, (tmp_path / "a.mp3").read_bytes().replace(b"Xing", bytes(4)))
+    assert len(read_audio(path)) / RATE == pytest.approx(3 + SECONDS, abs=0.2)
+
+
+@pytest.mark.parametrize(("container", "codec"), [("ipod", "aac"), ("webm", "libopus")])
+def test_a_gap_in_the_timestamps_is_silence_of_its_length(tmp_path, container, codec):
+    samples = read_audio(saved(tmp_path, encoded(container, codec, delay=(2, 1.5))))
+    assert len(samples) / RATE == pytest.approx(SECONDS + 1.5, abs=0.05)
+    assert not samples[round(2.1 * RATE) : round(3.4 * RATE)].any()
+
+
+def test_a_gap_that_damage_left_is_not_taken_for_a_pause(tmp_path):
+    soundfile.write(tmp_path / "a.flac", tone(seconds=30), RATE)
+    content = bytearray((tmp_path / "a.flac").read_bytes())
+    content[100_000:200_000] = bytes(100_000)
+    with pytest.raises(UnreadableError, match="damaged in the middle"):
+        read_audio(saved(tmp_path, content))
+
+
+def test_jitter_in_the_timestamps_changes_no_sample(tmp_path):
+    steady = read_audio(saved(tmp_path, encoded("webm", "libopus")))
+    jittery = read_audio(saved(tmp_path, encoded("webm", "libopus", delay=(2, 0.1))))
+    np.testing.assert_array_equal(jittery, steady)
+
+
+@pytest.mark.parametrize("container", ["ogg", "webm"])
+def test_a_clock_that_starts_late_adds_nothing(tmp_path, container):
+    assert_is_the_tone(read_audio(saved(tmp_path, encoded(container, "libopus", delay=(-1, 3000)))))
 
 
 @pytest.mark.parametrize("tail", [bytes(2000), b"LYRICSBEGIN" + b"la" * 200], ids=["zeros", "tag"])

@@ -20,7 +20,6 @@ _PLACEHOLDER_LENGTH = 0x7FFF0000
 # Recorders count the header in the length, or drop their last buffer: under 0.07 s of sound.
 _SLACK_BYTES = 1024
 _OGG_LAST_PAGE = 4
-_MATROSKA_SEGMENT = bytes.fromhex("18538067")
 _ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 
 
@@ -32,65 +31,31 @@ class Framing(Enum):
 
 
 def inspect_framing(file: BinaryIO, size: int) -> Framing:
+    """For the formats whose duration FFmpeg fits to what is there, so that a cut does not show."""
     head = _read(file, 0, _HEAD_BYTES)
-    if head[:4] == b"RIFF" and head[8:12] == b"WAVE":
-        return _wav(file, size)
-    if head[:4] == b"OggS":
-        return _ogg(_read(file, max(0, size - 2 * _LARGEST_OGG_PAGE), 2 * _LARGEST_OGG_PAGE))
-    cut_off = size + _SLACK_BYTES < _stated_size(head) < _PLACEHOLDER_LENGTH
+    match head[:4]:
+        case b"OggS":
+            return _ogg(_read(file, max(0, size - 2 * _LARGEST_OGG_PAGE), 2 * _LARGEST_OGG_PAGE))
+        case b"RIFF" if head[8:12] == b"WAVE":
+            return _wav(file, size)
+        case b"RIFF":  # AVI
+            length = head[4:8]
+        case b"RF64":
+            length = head[20:28]
+        case b"riff":  # Wave64
+            length = head[16:24]
+        case b"\x30\x26\xb2\x75":
+            length = head.partition(_ASF_FILE_PROPERTIES)[2][24:32]
+        case _:
+            return Framing.WHOLE
+    cut_off = size + _SLACK_BYTES < int.from_bytes(length, "little") < _PLACEHOLDER_LENGTH
     return Framing.CUT_OFF if cut_off else Framing.WHOLE
-
-
-def states_its_duration(file: BinaryIO, format_name: str) -> bool:
-    """False where FFmpeg's duration is a guess from the bit rate, or from the file's size."""
-    if format_name == "mp3":
-        first_frames = _read(file, _id3_size(_read(file, 0, 10)), _HEAD_BYTES)
-        return re.search(rb"\x00(Xing|Info)\x00|VBRI", first_frames) is not None
-    return format_name.split(",")[0] in {"flac", "mov", "matroska", "aiff"}
 
 
 def is_between_mp3_frames(content: bytes) -> bool:
     """Tags and padding, which taggers append and which joining two files leaves in the middle."""
     is_padding = len(content) <= 4 * _SLACK_BYTES and not any(content)
     return is_padding or content.startswith((b"ID3", b"TAG", b"APETAGEX", b"LYRICSBEGIN"))
-
-
-def _id3_size(head: bytes) -> int:
-    """The size of a leading tag, which with a cover picture may be megabytes."""
-    if head[:3] != b"ID3":
-        return 0
-    return 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:10])))
-
-
-def _stated_size(head: bytes) -> int:
-    """The bytes that the header promises, in formats that FFmpeg reads as far as they go."""
-
-    def little(start: int, count: int) -> int:
-        return int.from_bytes(head[start : start + count], "little")
-
-    def big(start: int, count: int) -> int:
-        return int.from_bytes(head[start : start + count], "big")
-
-    match head[:4]:
-        case b"RIFF":  # AVI
-            return 8 + little(4, 4)
-        case b"RF64":
-            return 8 + little(20, 8)
-        case b"riff":  # Wave64
-            return little(16, 8)
-        case b".snd":
-            return big(4, 4) + big(8, 4)
-        case b"caff" if (at := head.find(b"data\0\0\0\0")) >= 0:
-            return at + 12 + big(at + 4, 8)
-        case b"\x30\x26\xb2\x75" if (at := head.find(_ASF_FILE_PROPERTIES)) >= 0:
-            return little(at + 40, 8)
-        case b"\x1a\x45\xdf\xa3" if (at := head.find(_MATROSKA_SEGMENT)) >= 0:
-            # The first set bit gives the number's width, and all ones mean "unknown".
-            width = 9 - big(at + 4, 1).bit_length()
-            unknown = (1 << 7 * width) - 1
-            length = big(at + 4, width) & unknown
-            return 0 if length == unknown else at + 4 + width + length
-    return 0
 
 
 def _read(file: BinaryIO, start: int, count: int) -> bytes:
