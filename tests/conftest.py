@@ -36,7 +36,7 @@ def heard(monkeypatch, tmp_path_factory):
     diary = tmp_path_factory.mktemp("diary") / "heard.txt"
     diary.touch()
     monkeypatch.setenv(fakes.DIARY, str(diary))
-    monkeypatch.setattr("oracy.batch.job.Recognizer", fakes.Recognizer)
+    monkeypatch.setattr("oracy.batch.runner.load_listener", fakes.load_listener)
 
     def since_last_time():
         ids = diary.read_text(encoding="utf-8").splitlines()

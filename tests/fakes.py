@@ -11,7 +11,6 @@ from pathlib import Path
 
 from builders import heard, word
 
-from oracy.batch import job as hearing
 from oracy.core.analysis import Outcome, Phone, Ratings
 from oracy.core.errors import UnreadableError
 from oracy.language.lexicon.tokens import split_words
@@ -100,9 +99,5 @@ def _timed(texts):
     return words
 
 
-class Recognizer(hearing.Recognizer):
-    def identity(self):
-        return f"fake {self.spec}"
-
-    def load(self):
-        return Listener()
+def load_listener(recognizer, threads):
+    return Listener()

@@ -72,6 +72,10 @@ class Listener:
         return replace(analysis, sound=replace(analysis.sound, fingerprint=str(code)))
 
 
+def load_listener(recognizer, threads):
+    return Listener()
+
+
 class Learner:
     """Takes a test as a browser would, through any httpx client."""
 

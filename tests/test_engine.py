@@ -34,6 +34,9 @@ def test_a_file_that_cannot_be_read_raises_alone_and_is_a_result_in_a_test(fake,
         (["4", "2"], [None, "2", None, "4"]),
         (["d", "a", "c", "b"], ["d", "a", "c", "b"]),
         (["d", None, "c", "b"], ["d", None, "c", "b"]),
+        (["task4", None, "task2", "task1"], ["task1", "task2", None, "task4"]),
+        (["p3 d", "p3 a", "p3 c", "p3 b"], ["p3 d", "p3 a", "p3 c", "p3 b"]),
+        (["rec0931", "rec0915", "x", "y2"], ["rec0931", "rec0915", "x", "y2"]),
     ],
 )
 def test_a_forms_tasks_go_by_number_or_else_in_the_order_given(fake, tmp_path, names, order):

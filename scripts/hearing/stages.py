@@ -5,8 +5,9 @@ import multiprocessing
 import pickle
 from pathlib import Path
 
+from loky import cpu_count
+
 from oracy.core.files import atomic
-from oracy.cores import allowed_cores
 
 
 def arguments(description):
@@ -30,5 +31,5 @@ def load(path):
 
 
 def in_parallel(function, jobs):
-    with multiprocessing.Pool(allowed_cores()) as pool:
+    with multiprocessing.Pool(cpu_count()) as pool:
         return pool.map(function, jobs, chunksize=max(1, len(jobs) // 200))

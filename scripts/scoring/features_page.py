@@ -51,7 +51,7 @@ def row(feature: Feature) -> str:
 
 def page() -> str:
     lines = [INTRODUCTION]
-    for trait in Trait:
+    for trait in (each for each in Trait if each is not Trait.OWN):
         lines += [f"## {trait.capitalize()}", ""]
         lines += ["| Feature | Formula | Unit | Better | Needs | Source |", "| --- " * 6 + "|"]
         lines += [row(feature) for feature in CATALOGUE.values() if feature.trait == trait]

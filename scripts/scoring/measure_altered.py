@@ -15,7 +15,7 @@ from oracy.core.audio import RATE, read_audio
 from oracy.core.files import write_text
 from oracy.core.task import Task
 from oracy.formats.analysis_json import dumps, loads
-from oracy.scoring.choice import default_model
+from oracy.scoring.choice import model_for
 from oracy.scoring.scorer import score_response
 from oracy.speech.listener import Listener
 from scripts.scoring.tables import anomalous, publish
@@ -78,7 +78,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take one speaker in this many")
     options = parser.parse_args()
     paths = sorted((options.data / "spontaneous").rglob("*_1.opus"))[:: options.every]
-    listener, model = Listener(threads=1), default_model(Task())
+    listener, model = Listener(threads=1), model_for(Task())
 
     def results(change: str) -> list:
         analyses = (analysis_of(path, change, listener, options.cache) for path in paths)

@@ -18,8 +18,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx
+from loky import cpu_count
 
-from oracy.cores import allowed_cores
 from oracy.web.storage.store import Store
 from scripts.serving.local import Server, local_server
 
@@ -105,7 +105,7 @@ def main() -> None:
 
     waits = [each.wait for each in results]
     acknowledged = [seconds for each in results for seconds in each.acknowledged]
-    print(f"{len(names)} learners, {options.tasks} tasks, {allowed_cores()} cores\n")
+    print(f"{len(names)} learners, {options.tasks} tasks, {cpu_count()} cores\n")
     print("| Measure | Result |\n| --- | --- |")
     print(f"| Answers lost | {missing} of {len(acknowledged)} |")
     for label, seconds in (("Wait for the report", waits), ("Wait for a receipt", acknowledged)):

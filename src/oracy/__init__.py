@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from oracy.core.task import Task
     from oracy.core.thresholds import Thresholds
     from oracy.engine import Engine
+    from oracy.plugins import feature, load_plugin
     from oracy.scoring.forms import Form
     from oracy.scoring.model import Model
     from oracy.workbench.calibration import calibrate
@@ -43,8 +44,10 @@ __all__ = [
     "UsageError",
     "calibrate",
     "evaluate",
+    "feature",
     "feature_report",
     "features",
+    "load_plugin",
     "predict",
     "train",
     "train_filter",
@@ -65,6 +68,8 @@ _HOMES = {
     "evaluate": "oracy.workbench.evaluation",
     "feature_report": "oracy.workbench.feature_report",
     "features": "oracy.batch.features",
+    "feature": "oracy.plugins",
+    "load_plugin": "oracy.plugins",
     "predict": "oracy.workbench.prediction",
     "train": "oracy.workbench.training",
     "train_filter": "oracy.workbench.filtering",

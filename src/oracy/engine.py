@@ -1,28 +1,41 @@
-"""One response, or one person's test, from recordings to scores."""
+"""The one path from a source and a task to a result, for the library, a batch and the server."""
 
+import logging
 import os
+import tempfile
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import Protocol
 
 from oracy.core.analysis import Analysis
-from oracy.core.errors import UnreadableError, UsageError
-from oracy.core.files import StrPath
-from oracy.core.results import ResponseScore, TestScore
+from oracy.core.errors import (
+    OUT_OF_ROOM,
+    MissingError,
+    OracyError,
+    SetupError,
+    UnreadableError,
+    UsageError,
+)
+from oracy.core.files import StrPath, is_absent
+from oracy.core.results import ResponseScore, Status, TestScore
 from oracy.core.task import Task, unless_blank, with_overrides
-from oracy.formats.annotations import without_notes
 from oracy.formats.provenance import Saved, describes
 from oracy.formats.transcripts.saved import is_saved, read_saved
-from oracy.scoring.task_order import match_tasks
+from oracy.language.annotations import without_notes
+from oracy.language.transcript import analyze_transcript
+from oracy.scoring.choice import load_model, model_for, models_for
+from oracy.scoring.duplicates import with_duplicates_marked
+from oracy.scoring.forms import Form
+from oracy.scoring.model import Model
+from oracy.scoring.scorer import score_response
+from oracy.scoring.task_order import in_task_order
+from oracy.scoring.totals import total
 
-if TYPE_CHECKING:
-    from oracy.scoring.forms import Form
-    from oracy.scoring.model import Model
+log = logging.getLogger(__name__)
 
-Source: TypeAlias = StrPath | Analysis
+Source = StrPath | Analysis
 """A recording, a saved analysis (JSON or TextGrid), or an analysis in memory."""
 
 
@@ -36,12 +49,12 @@ class Engine:
     """Hears and scores responses. One engine may be shared among threads.
 
     The networks are loaded once, when the first recording has to be heard. `model` is a shipped
-    model's name or a model file; by default each task gets the one that suits it.
+    model's name or a model file. It scores the tasks of its own kind, scripted or spontaneous.
     """
 
     def __init__(
         self,
-        model: "Model | StrPath | None" = None,
+        model: Model | StrPath | None = None,
         recognizer: str = "whisper",
         threads: int | None = None,
         *,
@@ -56,10 +69,7 @@ class Engine:
     def load(self) -> Listens:
         """Load the networks now, so that the first response does not wait for them."""
         with self._loading:
-            if self._listener is None:
-                from oracy.speech.listener import Listener
-
-                self._listener = Listener(self.recognizer, self.threads)
+            self._listener = self._listener or load_listener(self.recognizer, self.threads)
             return self._listener
 
     def analyze(
@@ -76,13 +86,15 @@ class Engine:
         aligned in place of recognition. A saved analysis is heard again only if either differs
         from its own, or if its words were corrected.
         """
-        text, transcript = unless_blank(text), unless_blank(transcript)
+        text, transcript, id = unless_blank(text), unless_blank(transcript), id or _id(source)
         if isinstance(source, Analysis):
-            return self._revise(Saved(source), source.id, id or source.id, text, transcript)
+            return self._revise(Saved(source), source.id, id, text, transcript)
         path = Path(source)
+        if is_absent(path):
+            raise MissingError(f"{path}: there is no such file. Check the path.")
         if is_saved(path):
-            return self._revise(read_saved(path), str(path), id or path.stem, text, transcript)
-        return self._hear(path, id or path.stem, text, transcript)
+            return self._revise(read_saved(path), str(path), id, text, transcript)
+        return self._hear(path, id, text, transcript)
 
     def score(
         self,
@@ -90,22 +102,30 @@ class Engine:
         prompt: str | None = None,
         text: str | None = None,
         task: Task | None = None,
-        model: "Model | StrPath | None" = None,
+        model: Model | StrPath | None = None,
         *,
         id: str | None = None,
     ) -> ResponseScore:
         """Score one response. A file that cannot be read raises `UnreadableError`."""
-        from oracy.scoring.scorer import score_response
-
-        chosen = load_model(model) or self.model
-        task = with_overrides(task or Task(), prompt, text)
+        model, task = load_model(model), with_overrides(task or Task(), prompt, text)
         analysis = self.analyze(source, task.text, id=id)
-        return score_response(analysis, replace(task, text=analysis.text), chosen)
+        task = replace(task, text=analysis.text)
+        return score_response(analysis, task, model_for(task, model, self.model))
+
+    def attempt(
+        self, source: Source, task: Task, model: Model | None = None, *, name: str | None = None
+    ) -> ResponseScore:
+        """As `score`, but a file's fault is a result. `name` is what its sender called it."""
+        try:
+            return self.score(source, task=task, model=model, id=name)
+        except Exception as error:
+            result = lost(error, name or _id(source), _name(source), task)
+        return replace(result, reason=result.reason.replace(_name(source), name or _name(source)))
 
     def score_test(
         self,
         sources: Sequence[Source | None],
-        form: "Form | StrPath | None" = None,
+        form: Form | StrPath | None = None,
         *,
         test: str = "test",
     ) -> TestScore:
@@ -114,35 +134,19 @@ class Engine:
         With a form, files go to its tasks by the numbers in their names or, when there is one
         for each task and the names do not say, in the order given. None is a missing response.
         """
-        from oracy.scoring.choice import models_for
-        from oracy.scoring.totals import total
-
         if isinstance(sources, str | os.PathLike) or not sources:
             raise UsageError("score_test takes a list of recordings, one for each task.")
+        tasks, models = [Task()] * len(sources), [self.model] * len(sources)
         form = load_form(form)
-        if form is None:
-            responses = [self._attempt(source, Task(), None) for source in sources]
-        else:
-            ordered = _in_task_order(sources, len(form.tasks))
-            models = models_for(form, self.model)
-            responses = [
-                self._attempt(source, each.task, model)
-                for source, each, model in zip(ordered, form.tasks, models, strict=True)
-            ]
-        return total(test, responses, form, self.model)
-
-    def _attempt(
-        self, source: Source | None, task: Task, model: "Model | None"
-    ) -> ResponseScore | None:
-        from oracy.scoring.scorer import unreadable
-
-        if source is None or not (isinstance(source, Analysis) or os.path.lexists(source)):
-            return None
-        try:
-            return self.score(source, task=task, model=model)
-        except UnreadableError as error:
-            id = source.id if isinstance(source, Analysis) else Path(source).stem
-            return unreadable(id, str(error), task)
+        if form:
+            tasks, models = [each.task for each in form.tasks], [*models_for(form, self.model)]
+            names = [None if each is None else _name(each) for each in sources]
+            sources = [at if at is None else sources[at] for at in in_task_order(names, len(tasks))]
+        responses = [
+            None if source is None else self.attempt(source, task, model)
+            for source, task, model in zip(sources, tasks, models, strict=True)
+        ]
+        return total(test, with_duplicates_marked(responses), form, self.model)
 
     def _hear(self, path: Path, id: str, text: str | None, transcript: str | None) -> Analysis:
         transcript = transcript and without_notes(transcript)
@@ -160,8 +164,6 @@ class Engine:
         if transcript is None and old.recognizer == "transcript":
             transcript = old.recognized
         if not old.duration and not old.audio:
-            from oracy.language.transcript import analyze_transcript
-
             return analyze_transcript(id, without_notes(transcript or ""), text)
         if old.audio is None or not Path(old.audio).is_file():
             raise UnreadableError(
@@ -178,34 +180,49 @@ class Engine:
         return new
 
 
-def load_model(model: "Model | StrPath | None") -> "Model | None":
-    if not isinstance(model, str | os.PathLike):
-        return model
-    from oracy.scoring.model import Model
+def lost(error: Exception, id: str, name: str, task: Task) -> ResponseScore:
+    """Whatever goes wrong with one response costs that response alone.
 
-    return Model.load(os.fspath(model))
-
-
-def load_form(form: "Form | StrPath | None") -> "Form | None":
-    if not isinstance(form, str | os.PathLike):
-        return form
-    from oracy.scoring.forms import Form
-
-    return Form.load(os.fspath(form))
-
-
-def _in_task_order(sources: Sequence[Source | None], count: int) -> list[Source | None]:
-    paths = [os.fspath(each) for each in sources if isinstance(each, str | os.PathLike)]
-    if len(sources) == count:
-        if len(paths) == count:
-            with suppress(UsageError):
-                return _by_number(paths, count)
-        return list(sources)
-    if len(paths) != len(sources):
-        raise UsageError(f"The form has {count} tasks: give a response, or None, for each.")
-    return _by_number(paths, count)
+    A fault of the call or of the machine would cost every response, so it is raised.
+    """
+    if isinstance(error, UnreadableError):
+        # It may name a path that is not valid Unicode, which no table could hold.
+        cause = str(error).encode(errors="replace").decode()
+    elif isinstance(error, OracyError):
+        raise error
+    elif isinstance(error, OSError) and error.errno in OUT_OF_ROOM:
+        place = error.filename or tempfile.gettempdir()
+        raise SetupError(f"{place}: cannot be written ({error.strerror}).") from error
+    elif isinstance(error, MemoryError):
+        cause = "there was not enough memory for it. Try fewer --jobs."
+    else:
+        log.debug("%s", name, exc_info=error)
+        cause = f"oracy failed on it ({type(error).__name__}: {error}). Please report this."
+    reason = cause if cause.startswith((f"{name}:", f"{name},")) else f"{name}: {cause}"
+    missing = isinstance(error, MissingError)
+    return ResponseScore(id, Status.UNREADABLE, reason, task=task, missing=missing)
 
 
-def _by_number(paths: list[str], count: int) -> list[Source | None]:
-    placed = dict(zip(match_tasks(paths, count), paths, strict=True))
-    return [placed.get(index) for index in range(count)]
+def load_listener(recognizer: str, threads: int | None) -> Listens:
+    try:
+        # Saved analyses are scored without the time that the networks' libraries take to load.
+        from oracy.speech.listener import Listener
+
+        return Listener(recognizer, threads)
+    except OracyError:
+        raise
+    # It would fail for every file, so it is no one file's fault.
+    except Exception as error:
+        raise SetupError(f"The recogniser cannot be loaded ({error!r}).") from error
+
+
+def load_form(form: Form | StrPath | None) -> Form | None:
+    return Form.load(os.fspath(form)) if isinstance(form, str | os.PathLike) else form
+
+
+def _id(source: Source) -> str:
+    return source.id if isinstance(source, Analysis) else Path(source).stem
+
+
+def _name(source: Source) -> str:
+    return source.id if isinstance(source, Analysis) else str(Path(source))

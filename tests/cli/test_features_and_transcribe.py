@@ -110,7 +110,7 @@ def test_transcribing_again_keeps_a_correction(cli, name):
 
 def test_importing_and_asking_for_help_load_nothing_heavy():
     code = (
-        "import sys, oracy.cli; oracy.Engine()\n"
+        "import sys, oracy.cli\n"
         "oracy.cli.app(['score', '--help'], standalone_mode=False)\n"
         "print({'numpy', 'pandas', 'jinja2', 'onnxruntime', 'av'} & set(sys.modules))"
     )

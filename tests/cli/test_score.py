@@ -4,6 +4,7 @@ from pathlib import Path
 
 import fakes
 import pytest
+import serving
 from fakes import contents, read_rows, record
 
 import oracy
@@ -148,8 +149,7 @@ def test_only_what_changed_is_heard_again(cli, heard):
 
 
 def test_voices_and_reports_of_an_earlier_run_do_not_stay(cli, samples, monkeypatch):
-    analysis = fakes.Listener().listen(record(Path("words.txt")), id="")
-    monkeypatch.setattr(fakes.Listener, "listen", lambda *_, **__: analysis)
+    monkeypatch.setattr("oracy.batch.runner.load_listener", serving.load_listener)
     for name in "ab":
         shutil.copy(samples / "anomalous" / "too-brief.opus", f"{name}.opus")
 

@@ -116,4 +116,4 @@ def test_a_users_own_scale_of_1_to_4_is_not_taken_for_ours():
 
 def test_two_scales_are_not_totalled_by_guesswork():
     with pytest.raises(UsageError, match="Test ana has both scripted and spontaneous"):
-        check_total("ana", [Task(), Task(text="Hello.")], None, None)
+        check_total("ana", [Task(), Task(text="Hello.")], None)

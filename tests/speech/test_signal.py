@@ -12,6 +12,7 @@ from oracy.core.audio import RATE, read_audio
 from oracy.speech.signal import loudness
 from oracy.speech.signal.pitch import track_pitch
 from oracy.speech.signal.windows import LONGEST, Window, cut_windows, window_samples
+from oracy.speech.whisper.conversion import mel_filters
 from oracy.speech.whisper.encoder import sparse_positions
 
 
@@ -100,3 +101,9 @@ def test_sparse_padding_stands_for_all_1500_positions(frames):
     assert weights.sum() == 1500
     assert positions[:frames].tolist() == list(range(frames))
     assert len(positions) < frames + 80
+
+
+@pytest.mark.parametrize("bands", [80, 128])
+def test_the_mel_filters_are_librosas(bands):
+    theirs = librosa.filters.mel(sr=RATE, n_fft=400, n_mels=bands)
+    np.testing.assert_allclose(mel_filters(bands), theirs, atol=1e-8)

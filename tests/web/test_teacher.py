@@ -102,12 +102,12 @@ def test_a_learner_deleted_while_being_scored_leaves_no_file(site):
 
 
 def test_the_queue_holds_alerts_first_then_advisories_and_the_sample(site):
-    for name, code in (("plain", 1), ("copy", 1), ("alert", ALERT)):
+    for name, code in (("plain", 5), ("first", 1), ("copy", 1), ("alert", ALERT)):
         site.upload({f"{name}.wav": wav(code)})
     teacher = site.teacher()
-    assert site.answers()[1].advisories == ("duplicate",)
+    assert [each.advisories for each in site.answers()[:3]] == [(), *[("duplicate",)] * 2]
     page = teacher.get("/teacher/review").text
-    assert page.index("/teacher/review/3") < page.index("/teacher/review/2")
+    assert page.index("/teacher/review/4") < page.index("/teacher/review/2")
     assert "/teacher/review/1" not in page
     assert "1 alert." in teacher.get("/teacher").text
     assert "/teacher/review/1" in teacher.post("/teacher/review/draw").text

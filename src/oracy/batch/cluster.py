@@ -56,7 +56,7 @@ class Cluster:
             try:
                 outcome.set_result(task.result())
             except self._lost:
-                outcome.set_exception(WorkerLostError("the cluster's worker died"))
+                outcome.set_exception(WorkerLostError())
             except BaseException as error:
                 outcome.set_exception(error if isinstance(error, OracyError) else self._gone(error))
             # Dropping the last reference frees the result in the cluster.

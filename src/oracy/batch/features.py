@@ -4,7 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,23 +13,24 @@ from typing import TYPE_CHECKING, Any
 import oracy
 from oracy.batch.inputs.grouping import assign_tasks
 from oracy.batch.inputs.responses import Collection, Inputs, Response, collect
-from oracy.batch.job import Failure
 from oracy.batch.runner import Counts, Options, Runner
 from oracy.batch.spool import Spool
 from oracy.core import outputs
 from oracy.core.analysis import Analysis
 from oracy.core.files import StrPath, write_text
-from oracy.core.results import Status
+from oracy.core.results import ResponseScore, Status
 from oracy.core.thresholds import Thresholds
 from oracy.engine import load_form
 from oracy.formats import tables
+from oracy.measures.catalogue import FEATURE_VERSION, OWN, catalogue, measure
 from oracy.measures.sample import Sample
 from oracy.reports.rows import Row, carried_names
+from oracy.scoring.forms import Form
+from oracy.scoring.scorer import verdict
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from oracy.scoring.forms import Form
 
 ABOUT_VERSION = 1
 
@@ -44,7 +45,7 @@ class _Table:
 def features(
     inputs: Inputs,
     *,
-    form: "Form | StrPath | None" = None,
+    form: Form | StrPath | None = None,
     prompt: str | None = None,
     text: str | None = None,
     thresholds: Thresholds | None = None,
@@ -75,7 +76,7 @@ def write_features(
     inputs: Inputs,
     path: Path | None,
     *,
-    form: "Form | StrPath | None" = None,
+    form: Form | StrPath | None = None,
     prompt: str | None = None,
     text: str | None = None,
     thresholds: Thresholds | None = None,
@@ -90,9 +91,14 @@ def write_features(
         outputs.protect(collection.files(), [path, about_path(path)])
         outputs.make_folder(path.parent)
     folder = path.parent if path else None
-    with _measured(collection, runner, thresholds or Thresholds(), False, folder) as table:
+    # What a plug-in prints must not get into the table.
+    stdout, thresholds = sys.stdout, thresholds or Thresholds()
+    with (
+        redirect_stdout(sys.stderr),
+        _measured(collection, runner, thresholds, False, folder) as table,
+    ):
         if path is None:
-            tables.write_csv(table.rows, sys.stdout, table.columns)
+            tables.write_csv(table.rows, stdout, table.columns)
         else:
             tables.write_table(table.rows, path, table.columns)
             write_text(about_path(path), json.dumps(table.about, indent=2) + "\n")
@@ -105,7 +111,7 @@ def about_path(table: Path) -> Path:
 
 
 def _prepare(
-    inputs: Inputs, form: "Form | StrPath | None", prompt: str | None, text: str | None
+    inputs: Inputs, form: Form | StrPath | None, prompt: str | None, text: str | None
 ) -> Collection:
     collection, loaded = collect(inputs), load_form(form)
     assign_tasks(collection, loaded, prompt, text, named_tests=loaded is not None)
@@ -120,22 +126,20 @@ def _measured(
     recognizers: set[str] = set()
     with Spool[Row](len(responses), folder) as spool:
 
-        def receive(index: int, result: tuple[Row, str] | Failure) -> None:
-            if isinstance(result, Failure):
-                spool[index] = {"status": Status.UNREADABLE.value, "reason": result.message}
+        def receive(index: int, result: tuple[Row, str] | ResponseScore) -> None:
+            if isinstance(result, ResponseScore):
+                spool[index] = {"status": Status.UNREADABLE.value, "reason": result.reason}
             else:
                 spool[index] = result[0]
                 recognizers.add(result[1])
 
         runner.run(lambda _: partial(_measure, thresholds=thresholds), receive)
 
-        from oracy.measures.catalogue import CATALOGUE, FEATURE_VERSION
-
-        ours = [*CATALOGUE, *["words"] * words, "reason"]
+        ours = [*catalogue(), *["words"] * words, "reason"]
         grouped = any(each.test for each in responses)
         given = dict.fromkeys([*collection.columns, *["test", "task"] * grouped])
         carried = carried_names((name for name in given if name != "id"), {"status", *ours})
-        blank = dict.fromkeys(CATALOGUE, math.nan) | {"words": ""}
+        blank = dict.fromkeys(catalogue(), math.nan) | {"words": ""}
 
         def rows() -> Iterator[Row]:
             for response, row in zip(responses, spool, strict=True):
@@ -144,7 +148,7 @@ def _measured(
                 yield blank | row | theirs | {"id": response.id}
 
         heard_by = sorted(recognizers - {"transcript"}) or sorted(recognizers)
-        about = {
+        about: dict[str, Any] = {
             "format": "oracy-features",
             "version": ABOUT_VERSION,
             "oracy": oracy.__version__,
@@ -153,6 +157,8 @@ def _measured(
             "weights": runner.identity if runner.counts.heard or runner.counts.reused else None,
             "thresholds": asdict(thresholds),
         }
+        if own := OWN.get():
+            about["own_features"] = {name: each.formula for name, each in own.items()}
         yield _Table(["id", "status", *carried.values(), *ours], rows(), about)
 
 
@@ -170,13 +176,9 @@ def _cells(response: Response) -> dict[str, str]:
 def _measure(
     response: Response, analysis: Analysis, recording: Path | None, *, thresholds: Thresholds
 ) -> tuple[Row, str]:
-    from oracy.measures.catalogue import measure
-    from oracy.scoring.advisories import advise
-    from oracy.scoring.screening import screen
-
     sample = Sample(analysis, replace(response.task, text=analysis.text), thresholds)
     values = measure(sample)
-    reason = screen(sample) or next((a.name for a in advise(sample, values) if a.fatal), "")
+    reason = verdict(sample)[0]
     row: Row = {name: value for name, value in values.items() if value is not None}
     row["status"] = (Status.ANOMALOUS if reason else Status.SCORED).value
     row["reason"] = reason

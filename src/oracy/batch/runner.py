@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -10,24 +11,28 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
+from loky import cpu_count
 from tqdm import tqdm
 
 from oracy.batch import cache
-from oracy.batch import job as hearing
+from oracy.batch.cluster import Cluster
 from oracy.batch.inputs.responses import Response
-from oracy.batch.job import Failure, Finish, Job, Outcome
-from oracy.batch.warming import in_helper
-from oracy.batch.workers import Processes, WorkerLostError
+from oracy.batch.job import Done, Finish, Job, Networks
+from oracy.batch.workers import Processes, WorkerLostError, Workers
 from oracy.core import outputs
-from oracy.core.errors import UsageError
-from oracy.cores import allowed_cores
+from oracy.core.errors import UnreadableError, UsageError
+from oracy.core.results import ResponseScore
+from oracy.core.task import Task
+from oracy.engine import load_listener, lost
+from oracy.plugins import Plugins
+from oracy.speech.identity import identity
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-# Up to this many responses are done sooner by one listener on all cores than by starting workers.
+# Up to this many responses are done sooner by one listener on all cores than by one on each.
 _FEW = 2
 
 
@@ -59,31 +64,13 @@ class Counts:
         return f"{self.responses:,} {noun}{': ' if parts else ''}{parts}."
 
 
-class Workers(Protocol):
-    @property
-    def width(self) -> int: ...
-    def submit(self, job: Callable[[], T]) -> Future[T]: ...
-    def close(self) -> None: ...
-
-
-class _ThisProcess:
-    width = 0
-
-    def submit(self, job: Callable[[], T]) -> Future[T]:
-        done: Future[T] = Future()
-        done.set_result(job())
-        return done
-
-    def close(self) -> None:
-        pass
-
-
 @dataclass
 class _Step:
-    name: str
-    job: Callable[[], Any]
+    response: Response
+    job: Callable[[], Done[Any]]
     receive: Callable[[Any], None]
-    """Takes the job's result, or a Failure."""
+    entry: Path | None = None
+    """Where the cache keeps its analysis."""
     retried: bool = False
 
 
@@ -93,111 +80,112 @@ class Runner:
     def __init__(self, responses: Sequence[Response], options: Options) -> None:
         self.counts = Counts(len(responses))
         self.started = time.time()
+        self.identity = identity(options.recognizer)
         self._responses, self._options = responses, options
-        self._cores = options.jobs or allowed_cores()
-        self._in_process = len(responses) <= _FEW and not options.scheduler
-        threads = min(self._cores, allowed_cores()) if self._in_process else 1
-        self._recognizer = hearing.Recognizer(options.recognizer, threads)
-        self.identity = self._recognizer.identity()
+        self._cores = options.jobs or cpu_count()
+        self._few = len(responses) <= _FEW and not options.scheduler
         self._cache = cache.Cache(options.cache, self.identity) if options.cache else None
+        self._plugins = None if self._few else Plugins.pack()
         self._urgent: deque[_Step] = deque()
 
     def run(
         self,
         finish: Callable[[int], Finish[T]],
-        receive: Callable[[int, T | Failure], None],
+        receive: Callable[[int, T | ResponseScore], None],
         *,
         order: Iterable[int] | None = None,
         needs_audio: bool = False,
-        needs_language: bool = True,
     ) -> None:
-        """Have `finish(index)` applied to each analysis, and pass the results to `receive`."""
-        count, recognizer = len(self._responses), self._recognizer
-        spare_core = recognizer.threads > 1 and not hearing.is_loaded(recognizer, self.identity)
-        with (
-            closing(self._workers()) as workers,
-            closing(Processes(1)) as helper,
-            self._progress(count) as bar,
-        ):
+        """Have `finish(index)` applied to each analysis, and pass the results to `receive`.
 
-            def settle(index: int, entry: Path | None, outcome: Outcome[T] | Failure) -> None:
-                outcome = Outcome(outcome) if isinstance(outcome, Failure) else outcome
-                if entry and outcome.packed:
-                    cache.write(entry, outcome.packed)
-                self.counts.heard += outcome.heard
-                self.counts.reused += outcome.reused
-                receive(index, self.note(outcome.result))
+        For a response that is lost, it gets the unreadable score that says why.
+        """
+        count, options = len(self._responses), self._options
+        threads = min(self._cores, cpu_count()) if self._few else 1
+        networks = Networks(load_listener, options.recognizer, threads, self.identity)
+        workers: Workers
+        if options.scheduler:
+            workers = Cluster(options.scheduler)
+        else:
+            workers = Processes(1 if self._few else self._cores)
+        with closing(workers), self._progress(count) as bar:
+
+            def settle(index: int, result: T | ResponseScore) -> None:
+                receive(index, result)
                 bar.update()
 
             def steps() -> Iterator[_Step]:
                 for index in range(count) if order is None else order:
                     response = self._responses[index]
                     if response.fault:
-                        settle(index, None, Failure(response.fault))
+                        settle(index, self.note(_lost(response, response.fault)))
                         continue
                     entry = self._cache.entry(response) if self._cache else None
-                    cached, work = cache.read(entry), finish(index)
-                    if spare_core and needs_language and response.is_recording and not cached:
-                        work = in_helper(helper, work, response)
                     job = Job(
                         response,
-                        work,
-                        recognizer,
-                        self.identity,
-                        cached=cached,
+                        finish(index),
+                        networks,
+                        cached=cache.read(entry),
                         keep=entry is not None,
                         needs_audio=needs_audio,
+                        listen_in=workers if self._few else None,
                     )
-                    yield _Step(response.name, job, partial(settle, index, entry))
+                    yield _Step(response, job, partial(settle, index), entry)
 
             self._drain(steps(), workers)
-        if self._options.cache:
-            outputs.remove_drafts(self._options.cache.glob("*/*"), self.started)
+        if options.cache:
+            outputs.remove_drafts(options.cache.glob("*/*"), self.started)
 
-    def then(self, name: str, job: Callable[[], T], receive: Callable[[T | Failure], None]) -> None:
+    def then(
+        self, name: str, job: Callable[[], T], receive: Callable[[T | ResponseScore], None]
+    ) -> None:
         """Queue further work from within `receive`. It goes first, so that little piles up."""
-        guarded = partial(_guarded, name, job)
-        self._urgent.append(_Step(name, guarded, lambda result: receive(self.note(result))))
+        self._urgent.append(_Step(Response(name, None), partial(_guarded, name, job), receive))
 
-    def _workers(self) -> Workers:
-        if self._options.scheduler:
-            from oracy.batch.cluster import Cluster
-
-            return Cluster(self._options.scheduler)
-        return _ThisProcess() if self._in_process else Processes(self._cores)
+    def note(self, unreadable: ResponseScore) -> ResponseScore:
+        """Count a lost response, and say why at once."""
+        self.counts.failed += 1
+        log.warning("%s", unreadable.reason)
+        return unreadable
 
     def _drain(self, steps: Iterator[_Step], workers: Workers) -> None:
         running: dict[Future[Any], _Step] = {}
         while True:
             # One job waits behind each running one, so that no worker is ever idle.
-            while len(running) < max(2 * workers.width, 1):
+            while len(running) < 2 * workers.width:
                 step = self._urgent.popleft() if self._urgent else next(steps, None)
                 if step is None:
                     break
-                running[workers.submit(step.job)] = step
-            if not running and not self._urgent:
+                if self._plugins is None:
+                    self._deliver(step, None)
+                else:
+                    running[workers.submit(partial(_in_worker, self._plugins, step.job))] = step
+            if not running:
                 return
             for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
                 self._deliver(running.pop(future), future)
 
-    def _deliver(self, step: _Step, future: Future[Any]) -> None:
+    def _deliver(self, step: _Step, future: Future[Any] | None) -> None:
+        """With no future, the job is done here, which spares a few responses a worker's start."""
         try:
-            result = future.result()
-        except WorkerLostError as loss:
+            done, cautions = future.result() if future else (step.job(), [])
+        except WorkerLostError:
             # The file may be innocent: the system kills workers too.
             if not step.retried:
                 step.retried = True
                 self._urgent.append(step)
                 return
-            result = Failure(f"{step.name}: the worker crashed on it twice ({loss}).")
-        step.receive(result)
-
-    def note(self, result: T | Failure) -> T | Failure:
-        """Count a failure, and say it at once."""
-        if isinstance(result, Failure):
-            self.counts.failed += 1
-            log.warning("%s", result.message)
-        return result
+            crash = UnreadableError("the worker crashed on it twice.")
+            done, cautions = Done(_lost(step.response, crash)), []
+        for caution in cautions:
+            warnings.warn(caution, stacklevel=1)
+        if step.entry and done.packed:
+            cache.write(step.entry, done.packed)
+        self.counts.heard += done.heard
+        self.counts.reused += done.reused
+        step.receive(
+            self.note(done.result) if isinstance(done.result, ResponseScore) else done.result
+        )
 
     def _progress(self, count: int) -> Any:
         return tqdm(
@@ -211,8 +199,18 @@ class Runner:
         )
 
 
-def _guarded(name: str, job: Callable[[], T]) -> T | Failure:
+def _in_worker(plugins: Plugins, job: Callable[[], T]) -> tuple[T, list[str]]:
+    """The job's result, and its warnings, which are for the user and not for a worker's log."""
+    with plugins.installed(), warnings.catch_warnings(record=True) as cautions:
+        return job(), [str(each.message) for each in cautions]
+
+
+def _guarded(name: str, job: Callable[[], T]) -> Done[T]:
     try:
-        return job()
+        return Done(job())
     except Exception as error:
-        return hearing.as_failure(name, error)
+        return Done(lost(error, name, name, Task()))
+
+
+def _lost(response: Response, error: Exception) -> ResponseScore:
+    return lost(error, response.id, response.name, response.task)

@@ -7,27 +7,28 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from oracy.batch.inputs import locations, names
+from oracy.batch.inputs import names
 from oracy.batch.inputs.grouping import Group, assign_tasks
 from oracy.batch.inputs.responses import Inputs, Response, collect
-from oracy.batch.job import Failure, Finish
+from oracy.batch.job import Finish
 from oracy.batch.report_folder import ReportFolder
 from oracy.batch.runner import Counts, Options, Runner
-from oracy.batch.scoring_job import Marked, mark_response, mark_test, row_of
+from oracy.batch.scoring_job import Scored, score_one, total_test
 from oracy.batch.spool import Spool
 from oracy.core import outputs
 from oracy.core.files import StrPath, write_text
 from oracy.core.results import ResponseScore, Status
-from oracy.engine import load_form, load_model
+from oracy.engine import load_form
 from oracy.formats.tables import write_table
 from oracy.reports import rows
+from oracy.reports.index import render_index
 from oracy.reports.rows import Row
-
-if TYPE_CHECKING:
-    from oracy.scoring.forms import Form
-    from oracy.scoring.model import Model
+from oracy.scoring.choice import load_model, models_for
+from oracy.scoring.duplicates import Signature, find_duplicates
+from oracy.scoring.forms import Form
+from oracy.scoring.model import Model
+from oracy.scoring.totals import check_total
 
 log = logging.getLogger(__name__)
 
@@ -48,10 +49,10 @@ def score_batch(
     inputs: Inputs,
     out: Path,
     *,
-    form: "Form | StrPath | None" = None,
+    form: Form | StrPath | None = None,
     prompt: str | None = None,
     text: str | None = None,
-    model: "Model | StrPath | None" = None,
+    model: Model | StrPath | None = None,
     reports: bool = True,
     audio: bool = True,
     options: Options | None = None,
@@ -73,9 +74,9 @@ def score_batch(
     _announce(groups, responses)
     folder.begin()
 
-    def finish(index: int) -> Finish[Marked]:
+    def finish(index: int) -> Finish[Scored]:
         own = models.get(index, model)
-        return partial(mark_response, model=own, reports=reports, audio=reports and audio)
+        return partial(score_one, model=own, reports=reports, audio=reports and audio)
 
     with Spool[Row](len(responses), out) as spool:
         tally = _Tally(runner, responses, groups, lone, folder, spool, form, model, reports)
@@ -94,20 +95,15 @@ def score_batch(
 
 
 def _models(
-    responses: list[Response], groups: list[Group], form: "Form | None", model: "Model | None"
-) -> dict[int, "Model"]:
+    responses: list[Response], groups: list[Group], form: Form | None, model: Model | None
+) -> dict[int, Model]:
     """The model for each response in a form. A test that cannot be totalled is refused now."""
-    if not groups:
-        return {}
-    from oracy.scoring.choice import models_for
-    from oracy.scoring.totals import check_total
-
     if form is None:
         for group in groups:
             members = (responses[i] for i in group.members if i is not None)
             # A saved analysis may bring a text of its own, which is not known yet.
             if tasks := [each.task for each in members if each.is_recording]:
-                check_total(group.test, tasks, None, model)
+                check_total(group.test, tasks, model)
         return {}
     by_task = models_for(form, model)
     return {
@@ -139,61 +135,54 @@ class _Tally:
     lone: list[int]
     folder: ReportFolder
     spool: Spool[Row]
-    form: "Form | None"
-    model: "Model | None"
+    form: Form | None
+    model: Model | None
     reports: bool
     tests: dict[str, Row] = field(default_factory=dict)
-    signatures: dict[int, dict[str, str]] = field(default_factory=dict)
-    _under_way: dict[str, dict[int, Marked]] = field(default_factory=dict)
+    signatures: dict[int, Signature | None] = field(default_factory=dict)
+    _under_way: dict[str, dict[int, Scored]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._test_numbers = {group.test: number for number, group in enumerate(self.groups)}
         self._pages = {index: page for page, index in enumerate(self.lone, len(self.groups))}
 
-    def receive(self, index: int, marked: Marked | Failure) -> None:
+    def receive(self, index: int, scored: Scored | ResponseScore) -> None:
         response = self.responses[index]
-        if isinstance(marked, Failure):
-            marked = _lost(response, marked.message)
-        elif marked.row["status"] == Status.UNREADABLE:
-            self.runner.note(Failure(marked.row["reason"]))
-        if marked.signature:
-            self.signatures[index] = marked.signature
-        link = "" if response.test else self.folder.write(self._pages[index], marked.page)
-        self.spool[index] = marked.row | {"report": link}
+        if isinstance(scored, ResponseScore):
+            scored = Scored(scored)
+        elif scored.result.status == Status.UNREADABLE:
+            self.runner.note(scored.result)
+        self.signatures[index] = scored.signature
+        audio = response.cells.get("audio", "") if response.manifest else response.name
+        row = rows.response_row(
+            scored.result, audio=audio, test=response.test, task=response.task_name
+        )
+        link = "" if response.test else self.folder.write(self._pages[index], scored.page)
+        self.spool[index] = row | {"report": link}
         if response.test:
-            self._join(self._test_numbers[response.test], index, marked)
+            self._join(self._test_numbers[response.test], index, scored)
 
-    def _join(self, number: int, index: int, marked: Marked) -> None:
+    def _join(self, number: int, index: int, scored: Scored) -> None:
         group = self.groups[number]
         arrived = self._under_way.setdefault(group.test, {})
-        arrived[index] = marked
+        arrived[index] = scored
         if len(arrived) < len(group.members) - group.members.count(None):
             return
         del self._under_way[group.test]
         members = [None if each is None else arrived[each] for each in group.members]
         job = partial(
-            mark_test, group.test, members, form=self.form, model=self.model, reports=self.reports
+            total_test, group.test, members, form=self.form, model=self.model, reports=self.reports
         )
         self.runner.then(f"Test {group.test}", job, partial(self._receive_test, number))
 
-    def _receive_test(self, number: int, result: tuple[Row, str | None] | Failure) -> None:
+    def _receive_test(self, number: int, result: tuple[Row, str | None] | ResponseScore) -> None:
         test = self.groups[number].test
-        row, page = ({"test": test}, None) if isinstance(result, Failure) else result
+        row, page = ({"test": test}, None) if isinstance(result, ResponseScore) else result
         self.tests[test] = row | {"report": self.folder.write(number, page)}
 
 
-def _lost(response: Response, message: str) -> Marked:
-    result = ResponseScore(response.id, Status.UNREADABLE, reason=message, task=response.task)
-    # A response that was never handed in counts 0, where one that is damaged is estimated.
-    handed_in = response.location is not None and locations.exists(response.location)
-    return Marked(row_of(response, result), result=result if handed_in else None)
-
-
 def _write_tables(tally: _Tally, manifest_columns: list[str], out: Path) -> Summary:
-    from oracy.reports.index import render_index
-    from oracy.scoring.duplicates import find_duplicates
-
-    duplicates = find_duplicates(tally.signatures) if len(tally.signatures) > 1 else set()
+    duplicates = find_duplicates(tally.signatures)
     fixed = (*rows.RESULT_COLUMNS, *rows.DETAIL_COLUMNS)
     statuses: Counter[str] = Counter()
     measured: dict[str, None] = {}

@@ -1,88 +1,65 @@
 """A worker's part of `score`: the result, row and page of one response, and of one test."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from oracy.batch.inputs.responses import Response
 from oracy.core.analysis import Analysis
+from oracy.core.audio import RATE, embeddable, read_audio
 from oracy.core.errors import UnreadableError
 from oracy.core.results import ResponseScore, Status
+from oracy.engine import Engine
 from oracy.formats.provenance import describes
-from oracy.reports import rows
-from oracy.reports.rows import Row
-
-if TYPE_CHECKING:
-    from oracy.scoring.forms import Form
-    from oracy.scoring.model import Model
+from oracy.reports.learner import render_response, render_test
+from oracy.reports.rows import Row, test_row
+from oracy.scoring.duplicates import Signature, signature
+from oracy.scoring.forms import Form
+from oracy.scoring.model import Model
+from oracy.scoring.totals import total
+from oracy.speech.signal.loudness import frame_power
 
 
 @dataclass(frozen=True)
-class Marked:
-    row: Row
-    signature: dict[str, str] | None = None
+class Scored:
+    result: ResponseScore
+    signature: Signature | None = None
     page: str | None = None
     """The report of a lone response."""
-    result: ResponseScore | None = None
-    """With `audio`, what the report of its test needs. None in a test means missing."""
     audio: tuple[bytes, str] | None = field(default=None, repr=False)
+    """For the report of its test."""
 
 
-def mark_response(
+def score_one(
     response: Response,
     analysis: Analysis,
     recording: Path | None,
     *,
-    model: "Model | None",
+    model: Model | None,
     reports: bool,
     audio: bool,
-) -> Marked:
-    from oracy.scoring.duplicates import signature
-    from oracy.scoring.scorer import score_response
-
-    result = score_response(analysis, response.task, model)
-    row = row_of(response, result)
+) -> Scored:
+    result = Engine(model).score(analysis, task=response.task)
     if result.status == Status.UNREADABLE:
-        return Marked(row, result=result)
+        return Scored(result, signature(analysis))
     sound = _playable(response, analysis, recording) if recording and audio else None
     if response.test:
-        return Marked(row, signature(analysis), result=result, audio=sound)
-    page = None
-    if reports:
-        from oracy.reports.learner import render_response
-
-        page = render_response(result, sound)
-    return Marked(row, signature(analysis), page)
+        return Scored(result, signature(analysis), audio=sound)
+    page = render_response(result, sound) if reports else None
+    # Its row needs only the words, and the rest is slow to send between processes.
+    brief = replace(result, analysis=replace(analysis, words=(), sound=None))
+    return Scored(brief, signature(analysis), page)
 
 
-def mark_test(
-    test: str,
-    marked: list[Marked | None],
-    *,
-    form: "Form | None",
-    model: "Model | None",
-    reports: bool,
+def total_test(
+    test: str, scored: list[Scored | None], *, form: Form | None, model: Model | None, reports: bool
 ) -> tuple[Row, str | None]:
-    from oracy.scoring.totals import total
-
-    result = total(test, [each.result if each else None for each in marked], form, model)
-    page = None
-    if reports:
-        from oracy.reports.learner import render_test
-
-        page = render_test(result, [each.audio if each else None for each in marked])
-    return rows.test_row(result), page
-
-
-def row_of(response: Response, result: ResponseScore) -> Row:
-    audio = response.cells.get("audio", "") if response.manifest else response.name
-    return rows.response_row(result, audio=audio, test=response.test, task=response.task_name)
+    result = total(test, [each.result if each else None for each in scored], form, model)
+    sounds = [each.audio if each else None for each in scored]
+    return test_row(result), render_test(result, sounds) if reports else None
 
 
 def _playable(response: Response, analysis: Analysis, recording: Path) -> tuple[bytes, str] | None:
-    from oracy.core.audio import embeddable
-
     # A saved analysis is scored as well without its recording.
     with suppress(UnreadableError):
         if response.is_recording or _is_of(analysis, recording):
@@ -92,8 +69,5 @@ def _playable(response: Response, analysis: Analysis, recording: Path) -> tuple[
 
 def _is_of(analysis: Analysis, recording: Path) -> bool:
     """Someone else's voice must not get into a report by having the same file name."""
-    from oracy.core.audio import RATE, read_audio
-    from oracy.speech.signal.loudness import frame_power
-
     samples = read_audio(recording)
     return describes(analysis, len(samples) / RATE, frame_power(samples).tolist())

@@ -4,24 +4,21 @@ import logging
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from oracy.batch.inputs import names
 from oracy.batch.inputs.grouping import assign_tasks
 from oracy.batch.inputs.responses import Inputs, Response, collect
-from oracy.batch.job import Failure
 from oracy.batch.runner import Counts, Options, Runner
 from oracy.core import outputs
 from oracy.core.analysis import Analysis
 from oracy.core.errors import UnreadableError
 from oracy.core.files import StrPath, write_text
+from oracy.core.results import ResponseScore
 from oracy.core.thresholds import Thresholds
 from oracy.engine import load_form
 from oracy.formats.transcripts.saved import is_saved, read_saved
 from oracy.formats.transcripts.writing import Format, render
-
-if TYPE_CHECKING:
-    from oracy.scoring.forms import Form
+from oracy.scoring.forms import Form
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +28,7 @@ def transcribe_batch(
     out: Path,
     format: Format = Format.JSON,
     *,
-    form: "Form | StrPath | None" = None,
+    form: Form | StrPath | None = None,
     text: str | None = None,
     thresholds: Thresholds | None = None,
     options: Options | None = None,
@@ -47,8 +44,8 @@ def transcribe_batch(
     outputs.protect(collection.files(), paths)
     outputs.make_folder(out)
 
-    def receive(index: int, content: str | Failure) -> None:
-        if isinstance(content, Failure):
+    def receive(index: int, content: str | ResponseScore) -> None:
+        if isinstance(content, ResponseScore):
             return
         if _holds_other_work(paths[index]):
             log.warning("%s was edited, so it is kept. Delete it to have a new one.", paths[index])
@@ -60,7 +57,6 @@ def transcribe_batch(
             _render, format=format, folder=paths[index].parent.absolute(), pause=pause
         ),
         receive,
-        needs_language=False,
     )
     outputs.remove_drafts((path.parent for path in paths), runner.started)
     return runner.counts

@@ -1,10 +1,11 @@
 """The arguments that `score`, `features` and `transcribe` share."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
+
+import oracy
 
 if TYPE_CHECKING:
     from oracy.batch.runner import Options
@@ -49,6 +50,21 @@ NoCache = Annotated[bool, Option("--no-cache", help="Hear everything, and keep n
 Pause = Annotated[float, Option(metavar="SECONDS", help="The shortest silence that is a pause.")]
 
 
+def _load_plugins(paths: list[Path] | None) -> None:
+    for path in paths or ():
+        oracy.load_plugin(path)
+
+
+Plugin = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="FILE.py",
+        callback=_load_plugins,
+        help="A Python file that declares features of your own. Repeatable.",
+    ),
+]
+
+
 def run_options(
     recognizer: str,
     jobs: int | None,
@@ -59,9 +75,6 @@ def run_options(
 ) -> "Options":
     from oracy.batch.cache import FOLDER
     from oracy.batch.runner import Options
-    from oracy.batch.workers import ONE_THREAD
 
-    # As in a worker: threads of the maths libraries would only fight ours for the cores.
-    os.environ.update(ONE_THREAD)
     kept = None if no_cache else cache or (output / FOLDER if output else None)
     return Options(recognizer, jobs, scheduler, kept, progress=True)

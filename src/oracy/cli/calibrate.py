@@ -41,6 +41,7 @@ def calibrate(
     scheduler: batch.Scheduler = None,
     cache: batch.Cache = None,
     no_cache: batch.NoCache = False,
+    plugin: batch.Plugin = None,
 ) -> None:
     """Fit a model to your own raters' scores of recordings, and evaluate it."""
     from oracy.workbench import calibration

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
+import oracy
 from oracy.cli import workbench_options as shared
 from oracy.cli.batch_options import Folder
 from oracy.cli.messages import say
@@ -35,9 +36,7 @@ def evaluate(
     task: Annotated[str | None, shared.column("Each response's task.  [default: task]")] = None,
 ) -> None:
     """Hold machine scores against human ones, and against the field's thresholds."""
-    from oracy.workbench import evaluation
-
-    result = evaluation.evaluate(
+    result = oracy.evaluate(
         table,
         machine,
         human,

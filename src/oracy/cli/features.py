@@ -20,7 +20,7 @@ def features(
             help="A .csv, .tsv or .parquet file.  [default: CSV on standard output]",
         ),
     ] = None,
-    catalogue: Annotated[bool, Option("--list", help="Print what each feature is.")] = False,
+    listing: Annotated[bool, Option("--list", help="Print what each feature is.")] = False,
     form: shared.Form = None,
     prompt: shared.Prompt = None,
     text: shared.Text = None,
@@ -36,9 +36,10 @@ def features(
     scheduler: shared.Scheduler = None,
     cache: shared.Cache = None,
     no_cache: shared.NoCache = False,
+    plugin: shared.Plugin = None,
 ) -> None:
     """Measure responses: a row for each, a column for each feature."""
-    if catalogue:
+    if listing:
         _print_catalogue()
         return
     if not inputs:
@@ -62,9 +63,9 @@ def features(
 
 
 def _print_catalogue() -> None:
-    from oracy.measures.catalogue import CATALOGUE
+    from oracy.measures.catalogue import catalogue
 
-    for each in CATALOGUE.values():
+    for each in catalogue().values():
         better = f", {each.better.name.lower()} is better" if each.better else ""
         print(f"{each.name}  ({each.trait}, {each.unit}{better})")
         print(f"    {each.label}: {each.formula} [{each.source}]")

@@ -1,3 +1,6 @@
+import json
+from contextlib import closing
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -50,9 +53,6 @@ def monitor(
     ] = None,
 ) -> None:
     """Follow agreement and drift over time, and say when to recalibrate."""
-    import json
-    from dataclasses import replace
-
     from oracy.core.files import write_text
     from oracy.formats.tables import write_table
     from oracy.monitoring import drift, report
@@ -73,8 +73,6 @@ def monitor(
 
 
 def _history(sources: list[Path], group: str | None, human: list[str]) -> "History":
-    from contextlib import closing
-
     from oracy.monitoring.batches import read_batches
     from oracy.web.storage.database import FILE_NAME
 

@@ -3,7 +3,9 @@ from typing import Annotated
 
 from typer import Option
 
+import oracy
 from oracy.cli import workbench_options as shared
+from oracy.cli.batch_options import Plugin
 from oracy.cli.messages import say
 
 
@@ -19,9 +21,8 @@ def predict(
     prompt: Annotated[
         str | None, shared.column("Each response's prompt.  [default: as in training]")
     ] = None,
+    plugin: Plugin = None,
 ) -> None:
     """Add a model's scores to a table of features."""
-    from oracy.workbench import prediction
-
-    result = prediction.predict(table, model, output=output, column=column, prompt=prompt)
+    result = oracy.predict(table, model, output=output, column=column, prompt=prompt)
     say(f"Wrote {output}, with {result[column].count():,} scores.")

@@ -30,6 +30,7 @@ def score(
     scheduler: shared.Scheduler = None,
     cache: shared.Cache = None,
     no_cache: shared.NoCache = False,
+    plugin: shared.Plugin = None,
 ) -> None:
     """Score recordings, and write tables and reports."""
     from oracy.batch.score import INDEX, score_batch

@@ -49,9 +49,11 @@ def serve(
     queue: Annotated[
         int, Option(metavar="N", min=1, help="How many recordings may wait to be scored.")
     ] = 500,
+    plugin: shared.Plugin = None,
 ) -> None:
     """Run the practice test, the teacher's pages and the HTTP API."""
-    from oracy.cores import allowed_cores
+    from loky import cpu_count
+
     from oracy.engine import Engine
     from oracy.web.server import run
     from oracy.web.settings import Limits, Settings
@@ -61,7 +63,7 @@ def serve(
         host=host,
         public_url=public_url,
         forms=tuple(form or ()),
-        workers=allowed_cores() if jobs is None else jobs,
+        workers=cpu_count() if jobs is None else jobs,
         sample=sample,
         gap=gap,
         limits=Limits(queue=queue),

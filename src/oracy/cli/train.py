@@ -3,7 +3,9 @@ from typing import Annotated
 
 from typer import Option
 
+import oracy
 from oracy.cli import workbench_options as shared
+from oracy.cli.batch_options import Plugin
 from oracy.cli.messages import say
 from oracy.core.errors import UsageError
 
@@ -45,12 +47,11 @@ def train(
         Path | None, Option(metavar="DIR", help="Write the cross-validated evaluation here.")
     ] = None,
     group: shared.Group = None,
+    plugin: Plugin = None,
 ) -> None:
     """Fit a scoring model to a table of features and ratings."""
-    from oracy.workbench import training
-
     is_list = "," in priors
-    result = training.train(
+    result = oracy.train(
         table,
         human,
         method,

@@ -2,7 +2,9 @@ from typing import Annotated
 
 from typer import Option
 
+import oracy
 from oracy.cli import workbench_options as shared
+from oracy.cli.batch_options import Plugin
 from oracy.cli.messages import say
 
 
@@ -21,11 +23,10 @@ def train_filter(
         float, Option(metavar="PERCENT", help="The most scorable responses to turn away.")
     ] = 1.0,
     speaker: shared.Speaker = None,
+    plugin: Plugin = None,
 ) -> None:
     """Teach a model to turn away the responses that your raters would not score."""
-    from oracy.workbench import filtering
-
-    result = filtering.train_filter(
+    result = oracy.train_filter(
         table,
         anomalous,
         model=model,

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+import oracy
 from oracy.cli import batch_options as batch
 from oracy.cli import workbench_options as shared
 from oracy.cli.messages import say
@@ -22,9 +23,7 @@ def wer(
     jobs: batch.Jobs = None,
 ) -> None:
     """Measure word error rate and word accuracy against reference transcripts."""
-    from oracy.workbench import word_errors
-
-    result = word_errors.wer(
+    result = oracy.wer(
         table,
         reference,
         recognized,

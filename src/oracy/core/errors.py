@@ -1,5 +1,10 @@
 """The errors that users meet. Each message says what happened, to what, and what to do."""
 
+import errno
+
+OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFILE)
+"""The system's errors that are the machine's fault, and must not be charged to a file."""
+
 
 class OracyError(Exception):
     """A fault with a message that is fit to show as it is."""
@@ -11,6 +16,10 @@ class UsageError(OracyError):
 
 class UnreadableError(OracyError):
     """One input cannot be read. The others in its batch are still done."""
+
+
+class MissingError(UnreadableError):
+    """An input is not there at all. In a test it counts 0, where a damaged one is estimated."""
 
 
 class SetupError(OracyError):

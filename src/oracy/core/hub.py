@@ -1,13 +1,14 @@
 """Published weights: fetched once at a pinned revision, and found offline from then on."""
 
 import os
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
+from filelock import FileLock
 
 from oracy.core.errors import SetupError
-from oracy.core.files import atomic
 
 
 def cache_folder() -> Path:
@@ -19,14 +20,19 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
     path = cache_folder() / name
     if path.exists():
         return path
-    from filelock import FileLock
-
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{path}.lock"):
             if not path.exists():
-                with atomic(path) as draft:
-                    make(draft)
+                # One name for the draft, so that what a killed process left is cleared away.
+                draft = path.with_name(f".{path.name}.part")
+                shutil.rmtree(draft, ignore_errors=True)
+                draft.mkdir()
+                try:
+                    make(draft / path.name)
+                    (draft / path.name).replace(path)
+                finally:
+                    shutil.rmtree(draft, ignore_errors=True)
     except OSError as error:
         raise SetupError(
             f"{path.parent}: the model cache cannot be written ({error.strerror}). "

@@ -46,6 +46,8 @@ class ResponseScore:
     features: dict[str, float | None] = field(default_factory=dict)
     task: Task = field(default_factory=Task)
     analysis: Analysis | None = field(default=None, repr=False)
+    missing: bool = False
+    """It is unreadable because it was never handed in."""
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,8 @@ class Calibration:
     blank: Model
     """What the new model is called, and its scale."""
     directions: Mapping[str, int]
+    own: tuple[str, ...] = ()
+    """The user's own features, which are tried wherever weights are."""
 
     def fit(self, data: Rated, whole: Rated) -> Model:
         """The simplest model that no freer one clearly beats on held-out speakers.
@@ -78,7 +80,7 @@ class Calibration:
     def _model(self, method: str, data: Rated) -> Model:
         predictor = refitted(self.base, data)
         if method != "rescaled":
-            others = self.directions if method == "catalogue" else ()
+            others = (*self.own, *(self.directions if method == "catalogue" else ()))
             predictor = self._reweighted(
                 predictor, data, {*predictor.features, *CONTENT_FEATURES, *others}
             )

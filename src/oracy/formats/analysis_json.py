@@ -5,16 +5,15 @@ from dataclasses import fields, replace
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from oracy.core.analysis import Analysis
 from oracy.core.errors import UnreadableError
 from oracy.core.task import unless_blank
 from oracy.core.thresholds import Thresholds
 from oracy.formats.provenance import Saved, checksum, locate, route
-
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
 
 FORMAT = "oracy-analysis"
 VERSION = 1
@@ -77,16 +76,12 @@ def _checksums(analysis: Analysis) -> dict[str, str]:
 
 
 @cache
-def _validator() -> "TypeAdapter[tuple[Analysis]]":
-    from pydantic import ConfigDict, TypeAdapter
-
+def _validator() -> TypeAdapter[tuple[Analysis]]:
     # A bare dataclass takes no config, but one in a tuple does.
     return TypeAdapter(tuple[Analysis], config=ConfigDict(allow_inf_nan=False))
 
 
 def _parse(content: str | bytes, name: str) -> tuple[Analysis, dict[str, Any]]:
-    from pydantic import ValidationError
-
     try:
         record = json.loads(content)
     except json.JSONDecodeError as error:

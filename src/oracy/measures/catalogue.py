@@ -1,6 +1,7 @@
 """Every feature, in the order of a table's columns."""
 
 from collections.abc import Iterable
+from contextvars import ContextVar
 
 from oracy.core.errors import UsageError
 from oracy.measures import (
@@ -39,14 +40,26 @@ _DECLARED = {
     if isinstance(declared, Feature)
 }
 CATALOGUE = {name: _DECLARED[name] for name in (*TABLE_6, *TABLE_21, *_DECLARED)}
+OWN: ContextVar[dict[str, Feature]] = ContextVar("own", default={})  # noqa: B039
+"""A user's own features: those of this process or, in a worker, those of the job in hand."""
+
+
+def catalogue() -> dict[str, Feature]:
+    return CATALOGUE | OWN.get()
+
+
+def check_known(names: Iterable[str], who: str) -> None:
+    if unknown := sorted(set(names) - catalogue().keys()):
+        raise UsageError(
+            f"{who} needs features that oracy does not measure: {', '.join(unknown)}. If they are "
+            "your own, declare them, or give their file with --plugin. `oracy features --list` "
+            "names ours."
+        )
 
 
 def measure(sample: Sample, names: Iterable[str] | None = None) -> dict[str, float | None]:
     """The named features, or all. One that cannot be measured is None."""
-    wanted = list(CATALOGUE if names is None else names)
-    if unknown := [name for name in wanted if name not in CATALOGUE]:
-        raise UsageError(
-            f"oracy does not measure {', '.join(unknown)}. "
-            "`oracy features --list` names the features that it does."
-        )
-    return {name: CATALOGUE[name](sample) for name in wanted}
+    known = catalogue()
+    wanted = list(known if names is None else names)
+    check_known(wanted, "The call")
+    return {name: known[name](sample) for name in wanted}

@@ -19,6 +19,7 @@ class Trait(StrEnum):
     GRAMMAR = "grammar"
     CONTENT = "content"
     SIGNAL = "signal"
+    OWN = "own"
 
 
 class Better(IntEnum):
@@ -59,7 +60,7 @@ class Feature:
     measure: Measure
 
     def __call__(self, sample: Sample) -> float | None:
-        value = self.measure(sample) if self.needs.met_by(sample) else None
+        value = sample.derived(self.measure) if self.needs.met_by(sample) else None
         return None if value is None else float(value)
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from oracy.evaluation.thresholds import MAX_GROUP_SMD, MAX_SMD, MIN_PEARSON, MIN_QWK
-from oracy.measures.catalogue import CATALOGUE
+from oracy.measures.catalogue import catalogue
 from oracy.monitoring import TEMPLATES, signals
 from oracy.monitoring.charts import Chart, chart
 from oracy.monitoring.drift import MOST_SUBSETS, ModelWatch, Monitoring, Row
@@ -35,7 +35,7 @@ def page_values(found: Monitoring) -> dict[str, Any]:
         "charts": _charts,
         "shown": shown,
         "span": _span,
-        "label": lambda name: CATALOGUE[name].label if name in CATALOGUE else name,
+        "label": lambda name: catalogue()[name].label if name in catalogue() else name,
         "limits": {
             "prompt": MAX_SMD,
             "group": MAX_GROUP_SMD,

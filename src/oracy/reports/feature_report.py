@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from oracy.evaluation.features import FeatureStudy
-from oracy.measures.catalogue import CATALOGUE
+from oracy.measures.catalogue import catalogue
 from oracy.reports import pages, plots
 
 
@@ -18,5 +18,5 @@ def render_features(study: FeatureStudy, about: Mapping[str, Any]) -> str:
         twins=study.twins.to_dict("records"),
         shapes=shapes,
         correlation_map=plots.correlation_map(varying) if len(shapes) > 1 else None,
-        catalogue=CATALOGUE,
+        catalogue=catalogue(),
     )

@@ -11,7 +11,7 @@ from oracy.core.analysis import Word
 from oracy.core.results import ResponseScore, Status, TestScore
 from oracy.feedback.sounds import sounds_to_practise
 from oracy.feedback.tips import things_to_work_on
-from oracy.measures.catalogue import CATALOGUE
+from oracy.measures.catalogue import catalogue
 from oracy.reports import transcript
 from oracy.reports.pages import TEMPLATES, render
 from oracy.scoring.advisories import ADVISORIES
@@ -121,7 +121,7 @@ def _traits(results: Sequence[ResponseScore]) -> list[dict[str, Any]]:
 def _steps(result: ResponseScore) -> list[_Addend]:
     steps = []
     for part in result.contributions:
-        declared = CATALOGUE.get(part.feature)
+        declared = catalogue().get(part.feature)
         label = declared.label if declared else part.feature.replace("_", " ").capitalize()
         steps.append(
             _Addend(label, _measured(part.value, declared.unit if declared else ""), part.points)

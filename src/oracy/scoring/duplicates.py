@@ -2,13 +2,15 @@
 
 import base64
 import hashlib
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
 from oracy.core.analysis import Analysis
+from oracy.core.results import ResponseScore
 from oracy.language.meaning.overlap import runs
 
 Id = TypeVar("Id", bound=Hashable)
@@ -24,8 +26,13 @@ _BAND = 4
 _NEIGHBOURS = 16
 
 
-def signature(analysis: Analysis) -> Signature:
-    """The recording's fingerprint and, for spontaneous speech, a MinHash of its word pairs."""
+def signature(analysis: Analysis | None) -> Signature | None:
+    """The recording's fingerprint and, for spontaneous speech, a MinHash of its word pairs.
+
+    With no words there is none: two silent recordings are alike, but nobody copied them.
+    """
+    if analysis is None or not analysis.spoken:
+        return None
     words = [word.text for word in analysis.message]
     sketch = b""
     if analysis.text is None and len(words) >= FEWEST_WORDS:
@@ -41,17 +48,34 @@ def signature(analysis: Analysis) -> Signature:
     }
 
 
-def find_duplicates(signatures: Mapping[Id, Signature]) -> set[Id]:
+def marked_duplicate(result: ResponseScore) -> ResponseScore:
+    return replace(result, advisories=tuple(dict.fromkeys((*result.advisories, "duplicate"))))
+
+
+def with_duplicates_marked(results: Sequence[ResponseScore | None]) -> list[ResponseScore | None]:
+    found = find_duplicates({at: signature(r.analysis) for at, r in enumerate(results) if r})
+    return [marked_duplicate(r) if r and at in found else r for at, r in enumerate(results)]
+
+
+def find_duplicates(signatures: Mapping[Id, Signature | None]) -> set[Id]:
     """Every response that has a twin. Which of the two is the copy cannot be known."""
-    recorded = [id for id, each in signatures.items() if each["audio"]]
-    twins = _buckets(signatures[id]["audio"] for id in recorded)
-    found = {recorded[i] for bucket in twins for i in bucket}
+    return set(chain.from_iterable(twins({id: s for id, s in signatures.items() if s})))
+
+
+def twins(signatures: Mapping[Id, Signature]) -> Iterator[tuple[Id, Id]]:
+    """Pairs that are alike: not all of them, but some for every response that is in any."""
+    first: dict[str, Id] = {}
+    for id, each in signatures.items():
+        if each["audio"] and first.setdefault(each["audio"], id) != id:
+            yield first[each["audio"]], id
 
     # Sorted, so that the order of the batch changes nothing.
     spoken = sorted(
         (id for id, each in signatures.items() if each["words"]),
         key=lambda id: signatures[id]["words"],
     )
+    if len(spoken) < 2:
+        return
     packed = b"".join(base64.b64decode(signatures[id]["words"]) for id in spoken)
     sketches = np.frombuffer(packed, "<u2").reshape(-1, _HASHES)
     # Four 16-bit hashes read as one number are a band's key.
@@ -61,12 +85,4 @@ def find_duplicates(signatures: Mapping[Id, Signature]) -> set[Id]:
             pairs = np.stack([order[:-gap], order[gap:]])
             pairs = pairs[:, keys[pairs[0]] == keys[pairs[1]]]
             alike = (sketches[pairs[0]] == sketches[pairs[1]]).mean(axis=1) >= RESEMBLANCE
-            found.update(spoken[i] for i in np.unique(pairs[:, alike]))
-    return found
-
-
-def _buckets(keys: Iterable[str]) -> Iterator[list[int]]:
-    positions = defaultdict(list)
-    for i, key in enumerate(keys):
-        positions[key].append(i)
-    return (bucket for bucket in positions.values() if len(bucket) > 1)
+            yield from ((spoken[a], spoken[b]) for a, b in pairs[:, alike].T.tolist())

@@ -7,10 +7,11 @@ from oracy.core.analysis import Analysis
 from oracy.core.results import ResponseScore, Status
 from oracy.core.task import Task
 from oracy.feedback import tips
+from oracy.language.meaning.content_vectors import ContentVectors
 from oracy.measures.catalogue import FEATURE_VERSION, measure
 from oracy.measures.sample import Sample
-from oracy.scoring.advisories import ADVISORIES, Advisory, advise
-from oracy.scoring.choice import default_model
+from oracy.scoring.advisories import ADVISORIES, advise
+from oracy.scoring.choice import model_for
 from oracy.scoring.model import CONTENT_FEATURES, MissingFeatureError, Model
 from oracy.scoring.screening import REASONS, screen
 
@@ -18,7 +19,7 @@ from oracy.scoring.screening import REASONS, screen
 def score_response(analysis: Analysis, task: Task, model: Model | None = None) -> ResponseScore:
     """With no model, `practice` scores a spontaneous task and `read-aloud` a scripted one."""
     task = replace(task, text=task.text or analysis.text)
-    model = model or default_model(task)
+    model = model or model_for(task)
     _warn_of_mismatch(model, analysis)
     sample = Sample(analysis, task)
     result = ResponseScore(
@@ -29,26 +30,24 @@ def score_response(analysis: Analysis, task: Task, model: Model | None = None) -
         task=task,
         analysis=analysis,
     )
-    if reason := screen(sample):
-        # Staff must see an alert even in an answer of three words.
-        staff = (each.name for each in _advise_if_words(sample) if not each.for_learner)
-        return replace(result, reason=reason, advisories=tuple(staff))
-
-    features = _features(sample, model)
     content = model.content_for(task.prompt)
+    reason, advisories = verdict(sample, content)
+    result = replace(result, reason=reason, advisories=advisories)
+    if reason and reason not in advisories:  # Screening left nothing worth measuring.
+        return result
+
+    modelled = [name for name in model.features if name not in CONTENT_FEATURES]
+    features = measure(sample, dict.fromkeys([*modelled, *tips.features_for(task)]))
     if content:
         features |= content.measure([word.text for word in analysis.message])
-    advisories = advise(sample, features, content)
-    result = replace(result, features=features, advisories=tuple(each.name for each in advisories))
-    if fatal := next((each.name for each in advisories if each.fatal), None):
-        return replace(result, reason=fatal)
-    if model.rejects(features):
-        return replace(result, reason="filtered")
+    result = replace(result, features=features)
+    if reason or model.rejects(features):
+        return replace(result, reason=reason or "filtered")
     try:
         prediction = model.explain(features, task.prompt)
     except MissingFeatureError as error:
-        cause = f"{analysis.id}: {error}{_why_missing(sample, model)}"
-        return replace(result, status=Status.UNREADABLE, reason=cause)
+        why = "" if analysis.timed else " It has no recording; `oracy features` measures words."
+        return replace(result, status=Status.UNREADABLE, reason=f"{analysis.id}: {error}{why}")
     low, high = model.interval(prediction.score) or (None, None)
     return replace(
         result,
@@ -62,30 +61,19 @@ def score_response(analysis: Analysis, task: Task, model: Model | None = None) -
     )
 
 
-def unreadable(id: str, message: str, task: Task | None = None) -> ResponseScore:
-    return ResponseScore(id, Status.UNREADABLE, reason=message, task=task or Task())
+def verdict(sample: Sample, content: ContentVectors | None = None) -> tuple[str, tuple[str, ...]]:
+    """Why the response is anomalous, or "" if it is a real attempt; and its advisories."""
+    advisories = advise(sample, {}, content)
+    if reason := screen(sample):
+        # Staff must see an alert even in an answer of three words.
+        return reason, tuple(each.name for each in advisories if not each.for_learner)
+    fatal = next((each.name for each in advisories if each.fatal), "")
+    return fatal, tuple(each.name for each in advisories)
 
 
 def advice_for(reason: str) -> str:
     """What to tell the speaker of an anomalous response."""
     return REASONS.get(reason) or (ADVISORIES[reason].message if reason in ADVISORIES else reason)
-
-
-def _advise_if_words(sample: Sample) -> tuple[Advisory, ...]:
-    return advise(sample, {}) if sample.analysis.recognized or sample.analysis.spoken else ()
-
-
-def _features(sample: Sample, model: Model) -> dict[str, float | None]:
-    modelled = [name for name in model.features if name not in CONTENT_FEATURES]
-    return measure(sample, dict.fromkeys([*modelled, *tips.features_for(sample.task)]))
-
-
-def _why_missing(sample: Sample, model: Model) -> str:
-    if not sample.analysis.timed:
-        return " It has no recording; `oracy features` measures words alone."
-    if model.scripted and not sample.task.scripted:
-        return " The model is for scripted tasks: give the text."
-    return ""
 
 
 def _warn_of_mismatch(model: Model, analysis: Analysis) -> None:

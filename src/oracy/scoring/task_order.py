@@ -16,11 +16,24 @@ def stem(name: str) -> str:
     return _EXTENSION.sub("", name)
 
 
+def in_task_order(names: Sequence[str | None], count: int) -> list[int | None]:
+    """For each of `count` tasks, the position of its file in a list, where None is no file.
+
+    The list's own order counts only if it has an entry for each task and the names do not say.
+    """
+    files = {at: name for at, name in enumerate(names) if name is not None}
+    try:
+        placed = dict(zip(match_tasks(list(files.values()), count), files, strict=True))
+    except UsageError:
+        if len(names) != count or _speak_of_tasks(list(files.values()), count):
+            raise
+        placed = {at: at for at in files}
+    return [placed.get(task) for task in range(count)]
+
+
 def match_tasks(names: Sequence[str], count: int) -> list[int]:
     """The index, from 0, of each file's task among `count`. What is ambiguous is refused."""
-    stems = [stem(PurePath(name).name) for name in names]
-    numbers = [[int(digits) for digits in _NUMBER.findall(each)] for each in stems]
-    labelled = [[int(digits) for digits in _LABELLED.findall(each)] for each in stems]
+    numbers, labelled = _found(_NUMBER, names), _found(_LABELLED, names)
     if not any(labelled) and (column := _only_column(numbers, count)):
         return [number - 1 for number in column]
     taken: dict[int, str] = {}
@@ -33,6 +46,18 @@ def match_tasks(names: Sequence[str], count: int) -> list[int]:
             )
         taken[number] = name
     return [number - 1 for number in taken]
+
+
+def _found(pattern: re.Pattern[str], names: Sequence[str]) -> list[list[int]]:
+    return [list(map(int, pattern.findall(stem(PurePath(name).name)))) for name in names]
+
+
+def _speak_of_tasks(names: Sequence[str], count: int) -> bool:
+    """Whether the names number the tasks, however badly, and do not just hold dates or codes."""
+    numbers = [set(found) for found in _found(_NUMBER, names)]
+    own = [found - set.intersection(*numbers) for found in numbers]
+    numbered = sum(len(found) == 1 and 1 <= min(found) <= count for found in own)
+    return any(_found(_LABELLED, names)) or 2 * numbered >= len(names)
 
 
 def _only_column(numbers: list[list[int]], count: int) -> tuple[int, ...] | None:

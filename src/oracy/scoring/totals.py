@@ -9,7 +9,7 @@ import numpy as np
 from oracy.core.errors import UsageError
 from oracy.core.results import ResponseScore, Status, TestScore, TotalStatus
 from oracy.core.task import Task
-from oracy.scoring.choice import default_model, models_for, scale_map, shipped_model
+from oracy.scoring.choice import model_for, models_for, scale_map, shipped_model
 from oracy.scoring.forms import Form, Points, Scale, usual_scale
 from oracy.scoring.model import SHIPPED, Model
 from oracy.scoring.screening import TECHNICAL_FAULTS
@@ -32,12 +32,9 @@ def is_technical_fault(response: ResponseScore | None) -> bool:
     )
 
 
-def check_total(test: str, tasks: Iterable[Task], form: Form | None, model: Model | None) -> None:
-    """Refuse, before anything is heard, a test that could be totalled only by guesswork."""
-    if form:
-        models_for(form, model)
-    else:
-        _scale_without_form(test, [model or default_model(task) for task in tasks])
+def check_total(test: str, tasks: Iterable[Task], model: Model | None) -> None:
+    """Refuse, before anything is heard, a test with no form that only guesswork could total."""
+    _scale_without_form(test, [model_for(task, model) for task in tasks])
 
 
 def total(
@@ -48,6 +45,7 @@ def total(
 ) -> TestScore:
     """`responses` has one entry for each task; `model` is the one that replaced the defaults."""
     name = form.name if form else ""
+    responses = [None if each is None or each.missing else each for each in responses]
     if form and len(responses) != len(form.tasks):
         raise UsageError(f"Test {test}: form {name} has {len(form.tasks)} tasks to total.")
     weights = [task.weight for task in form.tasks] if form else [1.0] * len(responses)

@@ -1,14 +1,43 @@
 """A name for all that decides what is heard, so that saved work is reused only when it may be."""
 
 import hashlib
+from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
+from oracy.core.errors import UsageError
 from oracy.core.files import MODELS
-from oracy.speech.recognizer import choose
+from oracy.speech.whisper.weights import REVISIONS
 
+DEFAULT = "whisper-base"
 HEADS = MODELS / "hearing"
 # Raise it when a change to the code changes what is heard.
 _HEARING_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    whisper_size: str | None = None
+    vosk_folder: Path | None = None
+
+
+def choose(spec: str) -> Choice:
+    """Read `whisper`, `whisper:SIZE` or `vosk:FOLDER`."""
+    kind, _, detail = spec.replace("whisper-", "whisper:", spec.startswith("whisper-")).partition(
+        ":"
+    )
+    if kind == "whisper" and (size := detail or "base") in REVISIONS:
+        return Choice(f"whisper-{size}", whisper_size=size)
+    if kind == "vosk" and detail:
+        folder = Path(detail).expanduser().resolve()
+        if not any((folder / name).is_file() for name in ("am/final.mdl", "final.mdl")):
+            raise UsageError(f"{detail}: this is not the folder of an unpacked Vosk model.")
+        return Choice(f"vosk:{folder.name}", vosk_folder=folder)
+    raise UsageError(
+        f'"{spec}" is not a recogniser. Use whisper, whisper:SIZE ({", ".join(REVISIONS)}) '
+        "or vosk:FOLDER."
+    )
 
 
 def identity(recognizer: str = "whisper") -> str:

@@ -7,19 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from loky import cpu_count
 
 from oracy.core.analysis import FRAME_SECONDS, Analysis, Sound
 from oracy.core.audio import RATE, Samples, read_audio
 from oracy.core.errors import UnreadableError
-from oracy.cores import allowed_cores
 from oracy.language.lexicon.tokens import split_words
 from oracy.speech import blas
 from oracy.speech.align.segments import has_words
 from oracy.speech.assembly import Recording, describe
 from oracy.speech.heads import Heads
-from oracy.speech.identity import HEADS, identity
+from oracy.speech.identity import DEFAULT, HEADS, choose, identity
 from oracy.speech.network import Indices
-from oracy.speech.recognizer import DEFAULT, Recognizer, choose
+from oracy.speech.recognizer import Recognizer
 from oracy.speech.signal import loudness
 from oracy.speech.signal.windows import Window, cut_windows, window_samples
 from oracy.speech.vosk import Vosk
@@ -38,7 +38,7 @@ class Listener:
         self, recognizer: str = "whisper", threads: int | None = None, *, heads: Path = HEADS
     ) -> None:
         self.identity = identity(recognizer)
-        self._threads = threads or allowed_cores()
+        self._threads = threads or cpu_count()
         self._base = Whisper("base")
         self.heads = Heads.load(heads)
         choice = choose(recognizer)

@@ -22,6 +22,7 @@ from oracy.web.pages import STATIC, refuse
 from oracy.web.refusals import Code, Refusal
 from oracy.web.routes import api, downloads, learner, monitoring, rating, teacher, uploads
 from oracy.web.services import Services
+from oracy.web.storage.store import NotFoundError
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +82,8 @@ def _as_refusal(error: Exception) -> Refusal:
         case RequestValidationError():
             faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
             return Refusal(Code.INVALID, " ".join(faults))
+        case NotFoundError():
+            return Refusal(Code.NOT_FOUND, str(error))
         case UsageError():
             return Refusal(Code.INVALID, str(error))
         case UnreadableError():

@@ -2,30 +2,28 @@
 
 import logging
 import random
-import sqlite3
 import threading
 from dataclasses import replace
 
-from oracy.core.errors import SetupError, UnreadableError
+from oracy.core.errors import UnreadableError
 from oracy.core.results import ResponseScore, Status
 from oracy.core.task import Task
-from oracy.engine import Engine
-from oracy.scoring.duplicates import Signature, find_duplicates, signature
+from oracy.engine import Engine, lost
+from oracy.scoring.choice import models_for
+from oracy.scoring.duplicates import marked_duplicate, signature, twins
 from oracy.scoring.forms import Form
-from oracy.scoring.scorer import unreadable
 from oracy.scoring.totals import total
 from oracy.web.jobs import Jobs, Lane
-from oracy.web.refusals import Refusal
 from oracy.web.storage.progress import by_task, counted
-from oracy.web.storage.records import Answer, Mode, Sitting
-from oracy.web.storage.store import Store
+from oracy.web.storage.records import Answer, Mode
+from oracy.web.storage.store import NotFoundError, Store
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 15.0
 # A recording that takes the process down with it must not do so at every restart.
 MOST_TRIES = 5
-_COMPARED_FOR_COPIES = 300
+_COMPARED_FOR_COPIES = 1000
 
 
 class ScoringWorker:
@@ -63,7 +61,7 @@ class ScoringWorker:
                 return
             responses = [
                 self._store.result(answer, heard=False) if answer else None
-                for answer in in_task_order(form, answers)
+                for answer in counted_by_task(form, answers)
             ]
             located = self._store.model_versions.located(form)
             self._store.save_total(id, total(sitting.learner, responses, located))
@@ -72,9 +70,9 @@ class ScoringWorker:
         try:
             answer = self._store.answer(id)
             if answer.status is None:
-                self._mark(answer)
+                self._score(answer)
             self.settle(answer.sitting)
-        except Refusal:
+        except NotFoundError:
             pass  # The teacher has deleted it.
         except Exception as error:
             log.error("Response %d waits, and will be tried again: %s", id, error)
@@ -85,50 +83,37 @@ class ScoringWorker:
             return
         self.delayed.discard(id)
 
-    def _mark(self, answer: Answer) -> None:
-        sitting = self._store.sitting(answer.sitting)
-        self._store.set_tries(answer.id, answer.tries + 1)
+    def _score(self, answer: Answer) -> None:
+        store = self._store
+        store.set_tries(answer.id, answer.tries + 1)
         try:
-            result = self._score(answer, _task(sitting, answer))
-            scored = result.status is Status.SCORED
-            mark = signature(result.analysis) if scored and result.analysis else None
-            with self._store.transaction():
-                if mark and self._is_copy(answer, mark):
-                    result = replace(result, advisories=(*result.advisories, "duplicate"))
-                sampled = scored and random.random() < self._sample
-                self._store.save_result(answer, result, signature=mark, sampled=sampled)
+            result = self._attempt(answer)
+            sampled = result.status is Status.SCORED and random.random() < self._sample
+            own = signature(result.analysis)
+            with store.transaction():
+                store.save_result(answer, result, signature=own, sampled=sampled)
+                others = store.signatures(answer, _COMPARED_FOR_COPIES) if own else {}
+                pairs = twins({answer.id: own} | others) if own else ()
+                for twin in {id for pair in pairs if answer.id in pair for id in pair}:
+                    store.revise(twin, marked_duplicate)
         except Exception:
-            self._store.set_tries(answer.id, answer.tries)
+            store.set_tries(answer.id, answer.tries)
             raise
 
-    def _score(self, answer: Answer, task: Task) -> ResponseScore:
-        path = self._store.audio(answer)
-        model = self._store.model_versions.load(answer.edition)
-        fault = f"{answer.name}: scoring failed on this recording. Record it again."
+    def _attempt(self, answer: Answer) -> ResponseScore:
+        versions, task = self._store.model_versions, Task(answer.prompt, answer.text)
+        model = versions.load(answer.edition)
+        if form := self._store.sitting(answer.sitting).form:
+            task = form.tasks[answer.task - 1].task
+            model = models_for(versions.located(form))[answer.task - 1]
         if answer.tries >= MOST_TRIES:
-            return unreadable(answer.name, fault, task)
-        try:
-            return self._engine.score(path, task=task, model=model, id=answer.name)
-        except UnreadableError as error:
-            fault = str(error).replace(str(path), answer.name)
-        except (SetupError, OSError, MemoryError, sqlite3.Error):
-            raise  # The machine's fault, and not the recording's.
-        except Exception:
-            log.exception("Response %d could not be scored.", answer.id)
-        return unreadable(answer.name, fault, task)
-
-    def _is_copy(self, answer: Answer, mark: Signature) -> bool:
-        others = self._store.signatures(answer, _COMPARED_FOR_COPIES)
-        return answer.sitting in find_duplicates(others | {answer.sitting: mark})
+            fault = UnreadableError("scoring failed on this recording. Record it again.")
+            return lost(fault, answer.name, answer.name, task)
+        result = self._engine.attempt(self._store.audio(answer), task, model, name=answer.name)
+        return replace(result, missing=False)  # It was handed in, whatever became of its file.
 
 
-def in_task_order(form: Form, answers: list[Answer]) -> list[Answer | None]:
+def counted_by_task(form: Form, answers: list[Answer]) -> list[Answer | None]:
     """For each of the form's tasks, the attempt that counts."""
     attempts = by_task(answers)
     return [counted(attempts[number]) for number in range(1, len(form.tasks) + 1)]
-
-
-def _task(sitting: Sitting, answer: Answer) -> Task:
-    if sitting.form:
-        return sitting.form.tasks[answer.task - 1].task
-    return Task(prompt=answer.prompt, text=answer.text)

@@ -10,19 +10,20 @@ from oracy.batch.features import features
 from oracy.core.errors import UsageError
 from oracy.core.outputs import protect
 from oracy.core.results import Status
-from oracy.fitting.calibration import Calibration
+from oracy.fitting.calibration import NEEDS, Calibration
 from oracy.fitting.rated import NoModelError, Rated
 from oracy.fitting.validation import cross_validate
 from oracy.formats import tables
 from oracy.formats.tables import TableSource
 from oracy.formats.tables.manifest import COLUMNS
+from oracy.measures.catalogue import OWN, catalogue, check_known
 from oracy.measures.declaration import Trait
 from oracy.scoring.model import CONTENT_FEATURES, Model
 from oracy.scoring.predictors import Linear, scores_of
 from oracy.workbench import fitted, reading
 from oracy.workbench.evaluation import write_evaluation
 from oracy.workbench.fitted import Training
-from oracy.workbench.origin import origin_of
+from oracy.workbench.origin import is_scripted, origin_of
 from oracy.workbench.reading import Names, RatedTable, Roles, Scale, listed
 from oracy.workbench.results import files_among
 
@@ -71,9 +72,7 @@ def calibrate(
     fitted.rated_responses(rated, {})
     rated.scores(rated.ratings[:, 0])
     scripted = _is_scripted(rated)
-    base = Model.load(model or ("read-aloud" if scripted else "practice"))
-    if not isinstance(base.judge, Linear):
-        raise UsageError(f"The model {base.name} is no weighted sum, so it cannot be calibrated.")
+    base, _ = _base(model, scripted)
 
     measured = frame.drop(columns=[tables.find_column(frame, name) for name in roles.named])
     # A manifest may hold ratings that are named like our features, but never a count of words.
@@ -81,6 +80,7 @@ def calibrate(
     if prompt or text or not all(tables.find_column(measured, name) for name in needed):
         if isinstance(manifest, pd.DataFrame):
             raise UsageError(f"The data frame lacks features of {base.name}: see oracy.features().")
+        check_known(needed, f"The model {base.name}")
         measured = features(
             manifest,
             prompt=prompt,
@@ -92,17 +92,21 @@ def calibrate(
             cache=cache,
             progress=progress,
         )
-    data = _responses(rated, measured, base.judge, scripted)
+    # Saved analyses bring a text of their own.
+    scripted = scripted or bool(is_scripted(measured))
+    base, predictor = _base(model, scripted)
+    data = _responses(rated, measured, predictor, scripted)
     blank = Model(
         name=fitted.model_name(output, "calibrated"),
         fitted_on=fitted.provenance(rated, data),
         scale=rated.scale,
-        judge=base.judge,
+        judge=predictor,
         filter=base.filter,
         scripted=scripted,
         **origin_of(manifest, measured, ()),
     )
-    calibration = Calibration(base.judge, base.name, blank, reading.directions())
+    own = tuple(name for name in OWN.get() if name in data.columns)
+    calibration = Calibration(predictor, base.name, blank, reading.directions(), own)
     training = _fit(calibration, rated, data)
     failed = reading.statuses(measured) == Status.UNREADABLE.value
     if failed.any() and "reason" in measured.columns:
@@ -119,6 +123,13 @@ def report_folder(output: Path) -> Path:
     return output.with_name(f"{output.stem}-evaluation")
 
 
+def _base(model: Model | str | Path | None, scripted: bool) -> tuple[Model, Linear]:
+    base = Model.load(model or ("read-aloud" if scripted else "practice"))
+    if not isinstance(base.judge, Linear):
+        raise UsageError(f"The model {base.name} is no weighted sum, so it cannot be calibrated.")
+    return base, base.judge
+
+
 def _is_scripted(rated: RatedTable) -> bool:
     if not tables.find_column(rated.table, "text"):
         return False
@@ -133,11 +144,9 @@ def _is_scripted(rated: RatedTable) -> bool:
 
 
 def _responses(rated: RatedTable, measured: pd.DataFrame, base: Linear, scripted: bool) -> Rated:
-    from oracy.measures.catalogue import CATALOGUE
-
     names = reading.feature_names(measured, (), ())
     if scripted:
-        names = [name for name in names if CATALOGUE[name].trait not in _OF_THE_TEXT]
+        names = [name for name in names if catalogue()[name].trait not in _OF_THE_TEXT]
     columns = {name: np.full(len(measured), np.nan) for name in base.features}
     for name in dict.fromkeys((*names, *base.features)):
         if tables.find_column(measured, name):
@@ -158,6 +167,12 @@ def _fit(calibration: Calibration, rated: RatedTable, data: Rated) -> Training:
         raise UsageError(f"{rated.source}: {error}") from None
     notes = [
         f"Method: {calibration.describe(model)}.",
+        *(
+            f"Your feature {name} has no weight: it is tried from {NEEDS['reweighted'][0]} "
+            "responses, and kept if it lowers the held-out error. `oracy train` can force it."
+            for name in calibration.own
+            if name not in model.features
+        ),
         *rated.account(),
         *fitted.shortcomings(rated, data, ADVISED_RESPONSES),
     ]

@@ -98,7 +98,12 @@ def _responses(frame: pd.DataFrame, model: Model, prompt: str | None) -> Rated:
 
 
 def _warn_of_mismatch(model: Model, table: TableSource, frame: pd.DataFrame) -> None:
-    origin = origin_of(table, frame, ())
+    origin = origin_of(table, frame, model.features)
+    if model.scripted is not None and origin.get("scripted") == (not model.scripted):
+        raise UsageError(
+            f"{tables.source_of(frame)}: the model {model.name} is only for responses "
+            f"{'with' if model.scripted else 'without'} a text, and these are of the other kind."
+        )
     for key in ("recognizer", "feature_version"):
         theirs, ours = origin.get(key), getattr(model, key)
         if theirs and ours and str(theirs) != str(ours):

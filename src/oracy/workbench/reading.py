@@ -18,6 +18,7 @@ from oracy.fitting.levels import rounded, usual_step
 from oracy.fitting.rated import Rows
 from oracy.formats import tables
 from oracy.formats.tables.grids import header_key
+from oracy.measures.catalogue import catalogue
 from oracy.measures.declaration import Trait
 from oracy.scoring.model import prompt_key
 from oracy.scoring.predictors import Vector
@@ -226,16 +227,14 @@ def feature_names(
 
     The default leaves out those of the signal, which describe the microphone, and `others`.
     """
-    from oracy.measures.catalogue import CATALOGUE
-
     taken = {header_key(name) for name in others}
-    ours = {header_key(name): name for name in CATALOGUE}
+    ours = {header_key(name): name for name in catalogue()}
     if not (names := listed(given)):
         there = {header_key(str(name)) for name in table.columns} - taken
         return [
             name
             for key, name in ours.items()
-            if key in there and (signal or CATALOGUE[name].trait != Trait.SIGNAL)
+            if key in there and (signal or catalogue()[name].trait != Trait.SIGNAL)
         ]
     for name in names:
         tables.column(table, name)
@@ -253,6 +252,4 @@ def no_features(table: pd.DataFrame) -> UsageError:
 
 def directions() -> dict[str, int]:
     """1 or -1 for each of the catalogue's features in which more, or less, is better."""
-    from oracy.measures.catalogue import CATALOGUE
-
-    return {name: int(feature.better) for name, feature in CATALOGUE.items() if feature.better}
+    return {name: int(feature.better) for name, feature in catalogue().items() if feature.better}

@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from oracy.batch.inputs.responses import Response, collect
-from oracy.batch.job import Failure
 from oracy.batch.runner import Options, Runner
 from oracy.core.analysis import Analysis
-from oracy.core.errors import UsageError
+from oracy.core.errors import MissingError, UsageError
 from oracy.core.outputs import protect
+from oracy.core.results import ResponseScore
 from oracy.evaluation.recognition import WordErrors, word_errors
 from oracy.formats import tables
 from oracy.formats.tables import TableSource
@@ -85,9 +85,9 @@ def _hear(responses: list[Response], rows: list[int], options: Options) -> dict[
         # A given transcript would stand in for the recogniser that is being measured.
         response.cells = {}
         if response.location is None:
-            response.fault = f"{response.origin}: it names no recording."
+            response.fault = MissingError("it names no recording.")
 
-    def receive(index: int, result: str | Failure) -> None:
+    def receive(index: int, result: str | ResponseScore) -> None:
         if isinstance(result, str):
             heard[rows[index]] = result
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from oracy.batch.inputs.locations import segments
 from oracy.batch.inputs.names import listed, natural
+from oracy.core.audio import probe
 from oracy.core.containers import EXTENSIONS
 from oracy.core.errors import UnreadableError
 from oracy.formats import analysis_json
@@ -87,8 +88,6 @@ def _is_recording(path: Path) -> bool:
 
 
 def _holds_audio(path: Path) -> bool:
-    from oracy.core.audio import probe
-
     with suppress(UnreadableError):
         probe(path, math.inf)
         return True

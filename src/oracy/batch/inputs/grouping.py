@@ -4,17 +4,14 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from oracy.batch.inputs import names
 from oracy.batch.inputs.names import Segments
 from oracy.batch.inputs.responses import Collection, Response
 from oracy.core.errors import UsageError
 from oracy.core.task import Task, with_overrides
+from oracy.scoring.forms import Form
 from oracy.scoring.task_order import match_tasks
-
-if TYPE_CHECKING:
-    from oracy.scoring.forms import Form
 
 _TASK_NUMBER = re.compile(r"\D*(\d{1,9})")
 _MOST_FAULTS_SHOWN = 10
@@ -29,7 +26,7 @@ class Group:
 
 def assign_tasks(
     collection: Collection,
-    form: "Form | None",
+    form: Form | None,
     prompt: str | None,
     text: str | None,
     *,
@@ -98,7 +95,7 @@ def _folder_tests(collection: Collection, taken: list[str]) -> dict[str, list[in
     return dict(zip(tests, folders.values(), strict=True))
 
 
-def _group(test: str, members: dict[int, Response], form: "Form | None") -> Group:
+def _group(test: str, members: dict[int, Response], form: Form | None) -> Group:
     for response in members.values():
         response.test = test
     if form is None:

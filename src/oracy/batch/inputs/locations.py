@@ -1,6 +1,5 @@
 """Where an input lies: a path on this machine, or an fsspec URL."""
 
-import errno
 import hashlib
 import os
 import posixpath
@@ -13,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from oracy.core.errors import OracyError, SetupError, UnreadableError
+from oracy.core.errors import OUT_OF_ROOM, MissingError, OracyError, SetupError, UnreadableError
 
 MAX_DOWNLOAD_BYTES = 4 * 2**30
 # A longer file is known by its size and time, since reading it would hold up the batch.
@@ -93,21 +92,6 @@ def remote_files(url: str) -> list[str] | None:
         return [url.rstrip("/") + name[len(root) :] for name in found] if found else None
 
 
-def exists(location: str) -> bool:
-    """False only for a file that is known not to be there."""
-    try:
-        if is_url(location):
-            with _remote(location) as (system, path):
-                system.info(path)
-        else:
-            Path(location).lstat()
-    except (FileNotFoundError, NotADirectoryError):
-        return False
-    except (OSError, ValueError, UnreadableError) as error:
-        return not isinstance(error.__cause__, FileNotFoundError)
-    return True
-
-
 @contextmanager
 def local_copy(location: str, name: str) -> Iterator[Path]:
     """The file on this machine. Errors raised meanwhile call it `name`."""
@@ -141,14 +125,6 @@ def stamp(location: str) -> str | None:
         return None
 
 
-def check_space(error: Exception) -> None:
-    """A full temporary folder is the machine's fault, and must not be charged to a file."""
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        raise SetupError(
-            f"{tempfile.gettempdir()}: cannot be written ({error.strerror})."
-        ) from error
-
-
 def _remote_stamp(url: str) -> str | None:
     with _remote(url) as (system, path):
         info = {key.lower(): value for key, value in system.info(path).items()}
@@ -179,8 +155,9 @@ def _remote(url: str) -> Iterator[tuple[Any, str]]:
     except ImportError as error:
         raise SetupError(f"{url}: {error}") from error
     except FileNotFoundError as error:
-        raise UnreadableError(f"{url}: there is no such file. Check the address.") from error
+        raise MissingError(f"{url}: there is no such file. Check the address.") from error
     # Each kind of store raises its own errors.
     except Exception as error:
-        check_space(error)
+        if isinstance(error, OSError) and error.errno in OUT_OF_ROOM:
+            raise
         raise UnreadableError(f"{url}: the file cannot be fetched ({error}).") from error

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from oracy.batch.inputs import locations, names
+from oracy.batch.inputs.folders import search_folder, search_listing
 from oracy.batch.inputs.names import Segments
-from oracy.core.errors import UnreadableError, UsageError
-from oracy.core.files import StrPath
+from oracy.core.errors import MissingError, UnreadableError, UsageError
+from oracy.core.files import StrPath, is_absent
 from oracy.core.task import Task
 from oracy.formats.tables.manifest import is_manifest, read_manifest
 from oracy.formats.transcripts.saved import is_saved
@@ -28,7 +29,7 @@ class Response:
     """Its row of a manifest."""
     manifest: str = ""
     row: int = 0
-    fault: str = ""
+    fault: UnreadableError | None = None
     """Why it cannot be read, where that is known from the start."""
     id: str = ""
     test: str = ""
@@ -90,17 +91,15 @@ def collect(inputs: Inputs) -> Collection:
 
 def _expand(name: str) -> tuple[list[Response], Segments]:
     """The responses behind one input, and the folder that they are relative to."""
-    place = locations.segments(name)
+    place, is_url = locations.segments(name), locations.is_url(name)
     try:
-        if is_manifest(place[-1]) and locations.exists(name) and not _is_folder(name):
+        if is_manifest(place[-1]) and not _is_folder(name) and (is_url or not is_absent(name)):
             return _rows(name), place[:-1]
-        urls = locations.remote_files(name) if locations.is_url(name) else None
+        urls = locations.remote_files(name) if is_url else None
         if not urls and not _is_folder(name):
             return [_file(name, name)], place[:-1]
     except UnreadableError as error:
-        return [Response(name, None, place, fault=str(error))], place[:-1]
-    from oracy.batch.inputs.folders import search_folder, search_listing
-
+        return [Response(name, None, place, fault=error)], place[:-1]
     found = search_listing(name, urls) if urls else search_folder(name)
     return [_file(*each) for each in found], place
 
@@ -113,10 +112,10 @@ def _file(name: str, stands_for: str) -> Response:
     response = Response(
         names.readable(name), locations.absolute(name), locations.segments(stands_for)
     )
-    if not locations.is_url(name) and not locations.exists(name):
-        response.fault = f"{response.name}: there is no such file or folder. Check the path."
+    if not locations.is_url(name) and is_absent(name):
+        response.fault = MissingError("there is no such file or folder. Check the path.")
     elif _is_folder(name):
-        response.fault = f"{response.name}: the folder cannot be opened. Check its permissions."
+        response.fault = UnreadableError("the folder cannot be opened. Check its permissions.")
     return response
 
 
@@ -132,7 +131,7 @@ def _rows(manifest: str) -> list[Response]:
             response.name = names.readable(audio)
             response.location, response.place = locations.absolute(audio), locations.segments(audio)
         elif not response.transcript:
-            response.fault = f"{response.origin}: it has neither audio nor a transcript."
+            response.fault = MissingError("it has neither audio nor a transcript.")
         responses.append(response)
     return responses
 

@@ -19,8 +19,6 @@ _HEAD_WIDTH = 64
 
 @blas.one_thread()
 def convert(repo: str, revision: str, folder: Path, *, quantized: bool) -> None:
-    import librosa
-
     source = download(repo, revision, "model.safetensors")
     try:
         published = load_file(source)
@@ -33,13 +31,24 @@ def convert(repo: str, revision: str, folder: Path, *, quantized: bool) -> None:
     whisper.write_memory(Graph(quantized=quantized), folder / "memory.onnx")
     whisper.write_decoder(Graph(quantized=quantized), folder / "decoder.onnx")
     bands = whisper["encoder.conv1.weight"].shape[1]
-    np.save(folder / "mel.npy", librosa.filters.mel(sr=16_000, n_fft=400, n_mels=bands))
+    np.save(folder / "mel.npy", mel_filters(bands))
     shutil.copyfile(download(repo, revision, "tokenizer.json"), folder / "tokenizer.json")
     generation = json.loads(download(repo, revision, "generation_config.json").read_bytes())
     # Without digits, Whisper writes a number as it was said.
     vocabulary = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
     generation["suppress_tokens"] += [n for t, n in vocabulary.items() if re.search("[0-9$%]", t)]
     (folder / "generation.json").write_text(json.dumps(generation), encoding="utf-8")
+
+
+def mel_filters(bands: int) -> Weights:
+    """Slaney's triangles of equal area, for 400 samples at 16 kHz, as Whisper was trained with."""
+    # The scale is linear up to 1 kHz, which is 15 mels, and logarithmic above.
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(8) / step, bands + 2)[:, None]
+    edges = np.where(mels < 15, mels * (200 / 3), 1000 * np.exp(step * (mels - 15)))
+    low, centre, high, hertz = edges[:-2], edges[1:-1], edges[2:], np.fft.rfftfreq(400, 1 / 16_000)
+    triangles = np.minimum((hertz - low) / (centre - low), (high - hertz) / (high - centre))
+    return np.asarray(triangles.clip(min=0).astype(np.float32) * (2 / (high - low)), np.float32)
 
 
 class _Whisper:

@@ -1,6 +1,5 @@
 """Which Whisper weights we use, and where their converted copy is."""
 
-import shutil
 from pathlib import Path
 
 from oracy.core.hub import cached
@@ -21,11 +20,7 @@ def whisper_folder(size: str, *, quantized: bool) -> Path:
     def make(draft: Path) -> None:
         from oracy.speech.whisper.conversion import convert
 
-        try:
-            convert(f"openai/whisper-{size}", revision, draft, quantized=quantized)
-        except BaseException:
-            shutil.rmtree(draft, ignore_errors=True)
-            raise
+        convert(f"openai/whisper-{size}", revision, draft, quantized=quantized)
 
     precision = "int8" if quantized else "float"
     return cached(f"whisper-{size}-{revision[:8]}-{precision}-{_CONVERSION_VERSION}", make)

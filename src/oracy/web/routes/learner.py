@@ -19,7 +19,7 @@ from oracy.web.jobs import Lane
 from oracy.web.pages import page, see
 from oracy.web.refusals import Code, Refusal
 from oracy.web.routes.views import describe_test
-from oracy.web.scoring_worker import in_task_order
+from oracy.web.scoring_worker import counted_by_task
 from oracy.web.services import Served, Services
 from oracy.web.storage import progress
 from oracy.web.storage.records import Answer, Mode, Sitting
@@ -173,7 +173,7 @@ def report(services: Served, token: str) -> Response:
         return f"/t/{token}/answers/{answer.id}/audio" if answer else None
 
     if sitting.form and sitting.total:
-        counted = in_task_order(sitting.form, answers)
+        counted = counted_by_task(sitting.form, answers)
         responses = tuple(store.result(each) if each else None for each in counted)
         mode = None if sitting.mode is Mode.UPLOADED else sitting.mode
         test = replace(sitting.total, responses=responses)

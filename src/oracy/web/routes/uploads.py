@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from oracy.core.errors import UsageError
 from oracy.core.task import Task, with_overrides
-from oracy.scoring.choice import default_model
+from oracy.scoring.choice import model_for
 from oracy.scoring.task_order import match_tasks
 from oracy.web import intake
 from oracy.web.jobs import Lane
@@ -106,7 +106,7 @@ def _add_test(services: Services, given: _Upload, paths: list[Path]) -> list[int
 def _add_responses(services: Services, given: _Upload, paths: list[Path]) -> list[int]:
     store = services.store
     task = with_overrides(Task(), given.prompt.strip(), given.text.strip())
-    edition = store.model_versions.keep(services.engine.model or default_model(task))
+    edition = store.model_versions.keep(model_for(task, services.engine.model))
     answers = []
     for each, path in zip(given.audio, paths, strict=True):
         learner = given.learner or intake.one_line(intake.stem(each))

@@ -5,7 +5,7 @@ import secrets
 import sqlite3
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -16,11 +16,11 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from oracy.core import audio
+from oracy.core.errors import OracyError
 from oracy.core.results import ResponseScore, Status, TestScore
 from oracy.core.task import Task
 from oracy.formats import analysis_json
 from oracy.scoring.forms import Form
-from oracy.web.refusals import Code, Refusal
 from oracy.web.storage import database
 from oracy.web.storage.model_versions import ModelVersions
 from oracy.web.storage.recordings import Recordings
@@ -28,6 +28,10 @@ from oracy.web.storage.records import Answer, Mode, Rating, RatingRole, Sitting
 
 _RESULT = TypeAdapter(ResponseScore)
 _TOTAL = TypeAdapter(TestScore)
+
+
+class NotFoundError(OracyError):
+    """The row was never there, or has been deleted."""
 
 
 class Store:
@@ -95,7 +99,7 @@ class Store:
     def _one_sitting(self, column: str, value: object) -> Sitting:
         for row in self._run(f"SELECT * FROM sittings WHERE {column} = ?", value):
             return _sitting(row)
-        raise Refusal(Code.NOT_FOUND, "There is no test at this link. It may have been deleted.")
+        raise NotFoundError("There is no test at this link. It may have been deleted.")
 
     def sittings(self) -> list[Sitting]:
         """Newest first."""
@@ -166,7 +170,7 @@ class Store:
     def answer(self, id: int) -> Answer:
         for answer in self._answers("id = ?", id):
             return answer
-        raise Refusal(Code.NOT_FOUND, "There is no such response. It may have been deleted.")
+        raise NotFoundError("There is no such response. It may have been deleted.")
 
     def answers(self, sitting: int | None = None) -> list[Answer]:
         """Oldest first."""
@@ -229,7 +233,7 @@ class Store:
         with self.transaction():
             rows = self._run("SELECT result FROM results WHERE answer = ?", answer.id)
             if not rows:
-                raise Refusal(Code.NOT_FOUND, "This response has not been scored yet.")
+                raise NotFoundError("This response has not been scored yet.")
             result = _RESULT.validate_json(rows[0]["result"])
             if not heard or result.status is Status.UNREADABLE:
                 return result
@@ -249,17 +253,23 @@ class Store:
         }
 
     def signatures(self, answer: Answer, limit: int) -> dict[int, Any]:
-        """By sitting, those of the latest answers to the same task in other sittings."""
+        """By answer, the latest: first those of its test or task, but not its other attempts."""
         rows = self._run(
-            "SELECT sitting, signature FROM answers JOIN results ON answer = id "
-            "WHERE sitting <> ? AND prompt IS ? AND text IS ? AND signature IS NOT NULL "
-            "ORDER BY id DESC LIMIT ?",
-            answer.sitting,
-            answer.prompt,
-            answer.text,
-            limit,
+            "SELECT id, signature FROM answers JOIN results ON answer = id "
+            "WHERE signature IS NOT NULL AND NOT (sitting = ?1 AND task = ?2) "
+            "ORDER BY sitting = ?1 DESC, prompt IS ?3 AND text IS ?4 DESC, id DESC LIMIT ?5",
+            *(answer.sitting, answer.task, answer.prompt, answer.text, limit),
         )
-        return {sitting: json.loads(signature) for sitting, signature in rows}
+        return {id: json.loads(signature) for id, signature in rows}
+
+    def revise(self, id: int, change: Callable[[ResponseScore], ResponseScore]) -> None:
+        """Change a stored result's advisories."""
+        with self.transaction():
+            result = change(self.result(self.answer(id), heard=False))
+            text = _RESULT.dump_json(result).decode()
+            self._run("UPDATE results SET result = ? WHERE answer = ?", text, id)
+            advisories = ";".join(result.advisories)
+            self._run("UPDATE answers SET advisories = ? WHERE id = ?", advisories, id)
 
     def draw(self, answers: Sequence[int]) -> None:
         with self.transaction():
