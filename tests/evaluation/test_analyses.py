@@ -5,12 +5,12 @@ import pytest
 from scipy import stats
 
 from oracy.evaluation import fairness, validity
+from oracy.evaluation.acceptance.thresholds import check_thresholds
 from oracy.evaluation.assessment import assess
 from oracy.evaluation.correlations import partial, williams
 from oracy.evaluation.recognition import WordErrors, word_errors
 from oracy.evaluation.reliability import crossed, nested, reliability
 from oracy.evaluation.scores import Scores
-from oracy.evaluation.thresholds import check_thresholds
 from oracy.evaluation.uncertainty import bootstrap
 from oracy.evaluation.uses import simulate_uses
 

@@ -192,7 +192,7 @@ def test_writing_and_reading_columns_need_no_pandas(tmp_path):
     code = (
         "import sys, pathlib; from oracy.formats.tables import read_columns, write_table; "
         "write_table([{'a': 1}], pathlib.Path('a.csv')); "
-        "assert read_columns('a.csv', ['A']) == ([2], {'A': ['1']}); "
+        "assert read_columns('a.csv', ['A']) == ([2], {'A': ['1']}, False); "
         "assert 'pandas' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0

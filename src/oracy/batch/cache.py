@@ -16,7 +16,6 @@ from oracy.core.files import atomic
 from oracy.formats import analysis_json
 from oracy.formats.transcripts.saved import is_saved
 
-FOLDER = ".oracy"
 VERSION = 1
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import oracy
-from oracy.batch.inputs.grouping import assign_tasks
-from oracy.batch.inputs.responses import Collection, Inputs, Response, collect
+from oracy.batch.inputs.grouping import with_tasks
+from oracy.batch.inputs.responses import Collection, Inputs, Response
 from oracy.batch.runner import Counts, Options, Runner
 from oracy.batch.spool import Spool
 from oracy.core import outputs
@@ -64,7 +64,7 @@ def features(
     import pandas as pd
 
     options = Options(recognizer, jobs, scheduler, Path(cache) if cache else None, progress)
-    collection = _prepare(inputs, form, prompt, text)
+    collection = with_tasks(inputs, load_form(form), prompt, text)
     runner = Runner(collection.responses, options)
     with _measured(collection, runner, thresholds or Thresholds(), words, None) as table:
         frame = pd.DataFrame(table.rows, columns=table.columns)
@@ -85,7 +85,7 @@ def write_features(
     """Write the table and, beside it, what a paper would cite. With no path, print CSV."""
     if path:
         tables.check_writable(path)
-    collection = _prepare(inputs, form, prompt, text)
+    collection = with_tasks(inputs, load_form(form), prompt, text)
     runner = Runner(collection.responses, options or Options())
     if path:
         outputs.protect(collection.files(), [path, about_path(path)])
@@ -108,14 +108,6 @@ def write_features(
 
 def about_path(table: Path) -> Path:
     return table.with_name(f"{table.name}.json")
-
-
-def _prepare(
-    inputs: Inputs, form: Form | StrPath | None, prompt: str | None, text: str | None
-) -> Collection:
-    collection, loaded = collect(inputs), load_form(form)
-    assign_tasks(collection, loaded, prompt, text, named_tests=loaded is not None)
-    return collection
 
 
 @contextmanager

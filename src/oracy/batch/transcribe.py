@@ -4,10 +4,11 @@ import logging
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from oracy.batch.inputs import names
-from oracy.batch.inputs.grouping import assign_tasks
-from oracy.batch.inputs.responses import Inputs, Response, collect
+from oracy.batch.inputs.grouping import with_tasks
+from oracy.batch.inputs.responses import Inputs, Response
 from oracy.batch.runner import Counts, Options, Runner
 from oracy.core import outputs
 from oracy.core.analysis import Analysis
@@ -16,8 +17,9 @@ from oracy.core.files import StrPath, write_text
 from oracy.core.results import ResponseScore
 from oracy.core.thresholds import Thresholds
 from oracy.engine import load_form
+from oracy.formats.transcripts import Format
 from oracy.formats.transcripts.saved import is_saved, read_saved
-from oracy.formats.transcripts.writing import Format, render
+from oracy.formats.transcripts.writing import render
 from oracy.scoring.forms import Form
 
 log = logging.getLogger(__name__)
@@ -26,7 +28,7 @@ log = logging.getLogger(__name__)
 def transcribe_batch(
     inputs: Inputs,
     out: Path,
-    format: Format = Format.JSON,
+    format: Format | str = Format.JSON,
     *,
     form: Form | StrPath | None = None,
     text: str | None = None,
@@ -34,10 +36,9 @@ def transcribe_batch(
     options: Options | None = None,
 ) -> Counts:
     """Write `ID.json`, or another format, for each response."""
-    pause = (thresholds or Thresholds()).pause
-    collection, form = collect(inputs), load_form(form)
+    format, pause = Format(format), (thresholds or Thresholds()).pause
+    collection = with_tasks(inputs, load_form(form), None, text)
     responses = collection.responses
-    assign_tasks(collection, form, None, text, named_tests=form is not None)
     runner = Runner(responses, options or Options())
     files = names.file_names(response.id for response in responses)
     paths = [out / f"{name}{format.suffix}" for name in files]
@@ -62,16 +63,8 @@ def transcribe_batch(
     return runner.counts
 
 
-def _render(
-    response: Response,
-    analysis: Analysis,
-    recording: Path | None,
-    *,
-    format: Format,
-    folder: Path,
-    pause: float,
-) -> str:
-    return render(analysis, format, folder, pause)
+def _render(response: Response, analysis: Analysis, recording: Path | None, **how: Any) -> str:
+    return render(analysis, **how)
 
 
 def _holds_other_work(path: Path) -> bool:

@@ -1,14 +1,11 @@
 """The arguments that `score`, `features` and `transcribe` share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 import oracy
-
-if TYPE_CHECKING:
-    from oracy.batch.runner import Options
 
 INPUTS = Argument(metavar="INPUT", help="Recordings, saved analyses, folders or manifests.")
 
@@ -60,21 +57,11 @@ Plugin = Annotated[
     Option(
         metavar="FILE.py",
         callback=_load_plugins,
+        expose_value=False,
         help="A Python file that declares features of your own. Repeatable.",
     ),
 ]
 
 
-def run_options(
-    recognizer: str,
-    jobs: int | None,
-    scheduler: str | None,
-    cache: Path | None,
-    no_cache: bool,
-    output: Path | None,
-) -> "Options":
-    from oracy.batch.cache import FOLDER
-    from oracy.batch.runner import Options
-
-    kept = None if no_cache else cache or (output / FOLDER if output else None)
-    return Options(recognizer, jobs, scheduler, kept, progress=True)
+def cache_folder(cache: Path | None, no_cache: bool, output: Path | None) -> Path | None:
+    return None if no_cache else cache or (output / ".oracy" if output else None)

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from oracy.cli import batch_options as batch
 from oracy.cli import workbench_options as shared
@@ -9,6 +9,7 @@ from oracy.cli.messages import say
 
 
 def calibrate(
+    context: Context,
     manifest: Annotated[
         Path,
         Argument(metavar="MANIFEST", help="Rated recordings, or their table of features."),
@@ -46,25 +47,9 @@ def calibrate(
     """Fit a model to your own raters' scores of recordings, and evaluate it."""
     from oracy.workbench import calibration
 
-    options = batch.run_options(recognizer, jobs, scheduler, cache, no_cache, output.parent)
-    result = calibration.calibrate(
-        manifest,
-        human or (),
-        output=output,
-        report=report,
-        scale=scale,
-        step=step,
-        group=group or (),
-        outside=outside or (),
-        model=model,
-        prompt=prompt,
-        text=text,
-        recognizer=recognizer,
-        jobs=jobs,
-        scheduler=scheduler,
-        cache=options.cache,
-        progress=True,
-    )
+    options = shared.given(context)
+    options["cache"] = batch.cache_folder(cache, options.pop("no_cache"), output.parent)
+    result = calibration.calibrate(**options, progress=True)
     shared.show_training(result)
     shared.show_verdict(result.evaluation, report or calibration.report_folder(output))
     say(f"Wrote {output}. Use it with: oracy score --model {output}")

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 import oracy
 from oracy.cli import workbench_options as shared
@@ -9,6 +9,7 @@ from oracy.cli.messages import say
 
 
 def evaluate(
+    context: Context,
     table: shared.Table,
     machine: Annotated[str, shared.column("The machine's scores.")],
     human: shared.Human,
@@ -36,24 +37,9 @@ def evaluate(
     task: Annotated[str | None, shared.column("Each response's task.  [default: task]")] = None,
 ) -> None:
     """Hold machine scores against human ones, and against the field's thresholds."""
-    result = oracy.evaluate(
-        table,
-        machine,
-        human,
-        output=output,
-        scale=scale,
-        step=step,
-        group=group or (),
-        outside=outside or (),
-        features=shared.split(features),
-        cuts=cut or (),
-        total_cuts=total_cut or (),
-        speaker=speaker,
-        prompt=prompt,
-        test=test,
-        task=task,
-        interval=interval,
-    )
+    options = shared.given(context)
+    cuts, total_cuts = options.pop("cut", ()), options.pop("total_cut", ())
+    result = oracy.evaluate(**options, cuts=cuts, total_cuts=total_cuts)
     for note in result.metrics["notes"]:
         say(note)
     shared.show_verdict(result, output)

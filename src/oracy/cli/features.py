@@ -45,8 +45,9 @@ def features(
     if not inputs:
         raise UsageError("Name the recordings, folders or manifests to measure, or give --list.")
     from oracy.batch.features import about_path, write_features
+    from oracy.batch.runner import Options
 
-    folder = output.parent if output else None
+    kept = shared.cache_folder(cache, no_cache, output and output.parent)
     counts = write_features(
         inputs,
         output,
@@ -54,7 +55,7 @@ def features(
         prompt=prompt,
         text=text,
         thresholds=Thresholds(pause, chunk, long_pause),
-        options=shared.run_options(recognizer, jobs, scheduler, cache, no_cache, folder),
+        options=Options(recognizer, jobs, scheduler, kept, progress=True),
     )
     say(counts)
     if output:

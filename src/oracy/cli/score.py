@@ -33,8 +33,10 @@ def score(
     plugin: shared.Plugin = None,
 ) -> None:
     """Score recordings, and write tables and reports."""
+    from oracy.batch.runner import Options
     from oracy.batch.score import INDEX, score_batch
 
+    kept = shared.cache_folder(cache, no_cache, output)
     summary = score_batch(
         inputs,
         output,
@@ -44,7 +46,7 @@ def score(
         model=model,
         reports=not no_reports,
         audio=not no_audio,
-        options=shared.run_options(recognizer, jobs, scheduler, cache, no_cache, output),
+        options=Options(recognizer, jobs, scheduler, kept, progress=True),
     )
     # Why a file is unreadable has been said already, and is too long for a table.
     responses = [

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 import oracy
 from oracy.cli import workbench_options as shared
@@ -11,6 +11,7 @@ from oracy.core.errors import UsageError
 
 
 def train(
+    context: Context,
     table: shared.Table,
     human: shared.Human,
     output: shared.ModelFile,
@@ -50,27 +51,11 @@ def train(
     plugin: Plugin = None,
 ) -> None:
     """Fit a scoring model to a table of features and ratings."""
-    is_list = "," in priors
-    result = oracy.train(
-        table,
-        human,
-        method,
-        output=output,
-        report=report,
-        features=shared.split(features),
-        weights=_weights(shared.split(weights), shared.split(features)),
-        scale=scale,
-        step=step,
-        as_given=as_given,
-        rescale=rescale,
-        scope=scope,
-        priors=shared.as_numbers(priors.split(","), "--priors", "1,2,2,1") if is_list else priors,
-        criterion=criterion,
-        speaker=speaker,
-        prompt=prompt,
-        prompt_group=prompt_group,
-        group=group or (),
-    )
+    options = shared.given(context)
+    options["weights"] = _weights(shared.split(weights), shared.split(features))
+    if "," in priors:
+        options["priors"] = shared.as_numbers(priors.split(","), "--priors", "1,2,2,1")
+    result = oracy.train(**options)
     shared.show_training(result)
     if report:
         shared.show_verdict(result.evaluation, report)

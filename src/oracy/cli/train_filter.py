@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 import oracy
 from oracy.cli import workbench_options as shared
@@ -9,6 +9,7 @@ from oracy.cli.messages import say
 
 
 def train_filter(
+    context: Context,
     table: shared.Table,
     anomalous: Annotated[str, shared.column("1 or yes for a response that is not to be scored.")],
     output: shared.ModelFile,
@@ -26,15 +27,7 @@ def train_filter(
     plugin: Plugin = None,
 ) -> None:
     """Teach a model to turn away the responses that your raters would not score."""
-    result = oracy.train_filter(
-        table,
-        anomalous,
-        model=model,
-        output=output,
-        features=shared.split(features),
-        false_positives=false_positives,
-        speaker=speaker,
-    )
+    result = oracy.train_filter(**shared.given(context))
     figures = (f"{name.replace('_', ' ')} {value:.1f}%" for name, value in result.metrics.items())
     print(f"On held-out speakers: {', '.join(figures)}.")
     for note in (*result.notes, f"Wrote {output}"):

@@ -5,7 +5,7 @@ from typer import Exit, Option
 from oracy.cli import batch_options as shared
 from oracy.cli.messages import say
 from oracy.core.thresholds import Thresholds
-from oracy.formats.transcripts.writing import Format
+from oracy.formats.transcripts import Format
 
 
 def transcribe(
@@ -27,8 +27,10 @@ def transcribe(
     no_cache: shared.NoCache = False,
 ) -> None:
     """Write what was said and when, a file for each response."""
+    from oracy.batch.runner import Options
     from oracy.batch.transcribe import transcribe_batch
 
+    kept = shared.cache_folder(cache, no_cache, output)
     counts = transcribe_batch(
         inputs,
         output,
@@ -36,7 +38,7 @@ def transcribe(
         form=form,
         text=text,
         thresholds=Thresholds(pause=pause),
-        options=shared.run_options(recognizer, jobs, scheduler, cache, no_cache, output),
+        options=Options(recognizer, jobs, scheduler, kept, progress=True),
     )
     say(counts)
     say(f"The transcripts are in {output}")

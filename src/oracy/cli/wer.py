@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 import oracy
 from oracy.cli import batch_options as batch
@@ -10,6 +10,7 @@ from oracy.cli.messages import say
 
 
 def wer(
+    context: Context,
     table: shared.Table,
     reference: Annotated[str, shared.column("What was really said.")] = "reference",
     recognized: Annotated[
@@ -23,16 +24,7 @@ def wer(
     jobs: batch.Jobs = None,
 ) -> None:
     """Measure word error rate and word accuracy against reference transcripts."""
-    result = oracy.wer(
-        table,
-        reference,
-        recognized,
-        output=output,
-        fillers=fillers,
-        recognizer=recognizer,
-        jobs=jobs,
-        progress=True,
-    )
+    result = oracy.wer(**shared.given(context), progress=True)
     total = result.total
     if total.reference_words:
         print(f"Word error rate {total.wer:.2f}%, word accuracy {total.word_accuracy:.2f}%")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from oracy.cli.messages import print_table, print_text, say
 from oracy.core.errors import UsageError
@@ -41,6 +41,12 @@ Group = Annotated[
 Outside = Annotated[list[str] | None, column("An outside measure to correlate with. Repeatable.")]
 Speaker = Annotated[str | None, column("Who spoke.  [default: speaker, or else test]")]
 Prompt = Annotated[str | None, column("Each response's prompt.  [default: prompt]")]
+
+
+def given(context: Context) -> dict[str, Any]:
+    """The options that have a value, which have the names of the library's arguments."""
+    options = {name: value for name, value in context.params.items() if value not in (None, ())}
+    return options | ({"features": split(options["features"])} if "features" in options else {})
 
 
 def split(items: str | None) -> list[str]:

@@ -9,15 +9,15 @@ import pandas as pd
 from scipy import special
 
 from oracy.evaluation import confusion, fairness, subsets, validity
+from oracy.evaluation.acceptance.standards import checklist
+from oracy.evaluation.acceptance.thresholds import SOURCES, Check, check_thresholds, overall
+from oracy.evaluation.acceptance.verdict import Verdict, reach_verdict
 from oracy.evaluation.agreement import agreement
 from oracy.evaluation.reliability import reliability
 from oracy.evaluation.scores import Labels, Scores
-from oracy.evaluation.standards import checklist
-from oracy.evaluation.thresholds import SOURCES, Check, check_thresholds, overall
 from oracy.evaluation.true_scores import true_scores
 from oracy.evaluation.uncertainty import bootstrap
 from oracy.evaluation.uses import simulate_uses
-from oracy.evaluation.verdict import Verdict, reach_verdict
 
 _DEGRADED = ("pearson", "qwk", "qwk_rounded", "kappa", "kappa_linear", "exact", "adjacent")
 

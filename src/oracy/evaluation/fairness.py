@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from oracy.evaluation.acceptance.thresholds import MAX_GROUP_SMD
 from oracy.evaluation.confusion import shown_step
 from oracy.evaluation.scores import Labels, Scores
 from oracy.evaluation.subsets import agreement_by
-from oracy.evaluation.thresholds import MAX_GROUP_SMD
 from oracy.evaluation.uncertainty import margin_of_mean
 from oracy.fitting.levels import rounded
 from oracy.scoring.predictors import Vector

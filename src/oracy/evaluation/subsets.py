@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from oracy.evaluation.acceptance.thresholds import MAX_SMD, MIN_PEARSON, MIN_QWK, SMALL_GROUP
 from oracy.evaluation.agreement import statistics, tally
 from oracy.evaluation.scores import Labels, Scores
-from oracy.evaluation.thresholds import MAX_SMD, MIN_PEARSON, MIN_QWK, SMALL_GROUP
 
 FEWEST_FOR_A_PROMPT = 10
 

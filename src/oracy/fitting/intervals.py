@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from oracy.core.errors import UsageError
 from oracy.scoring.intervals import CumulativeLogit, Intervals
@@ -19,7 +20,6 @@ _CUT_QUANTILES = (0.003, 0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 0.97
 
 def fit_logit(machine: Vector, human: Vector, pairs: int | None = None) -> CumulativeLogit:
     """`pairs` is how many of the pairs are independent, if not all of them."""
-    from scipy.special import expit
     from statsmodels.miscmodels.ordinal_model import OrderedModel
 
     pairs = pairs or len(human)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from oracy.evaluation.thresholds import MAX_GROUP_SMD, MAX_SMD, Check, Result
+from oracy.evaluation.acceptance.thresholds import MAX_GROUP_SMD, MAX_SMD, Check, Result
 from oracy.monitoring import measures, signals
 from oracy.monitoring.history import (
     FEATURE,

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from oracy.evaluation.acceptance.thresholds import Check, check_thresholds
 from oracy.evaluation.agreement import agreement
 from oracy.evaluation.scores import Scores, person_codes
-from oracy.evaluation.thresholds import Check, check_thresholds
 from oracy.evaluation.uncertainty import bootstrap, margin_of_mean
 from oracy.fitting.levels import usual_step
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from oracy.evaluation.thresholds import MAX_GROUP_SMD, MAX_SMD, MIN_PEARSON, MIN_QWK
+from oracy.evaluation.acceptance.thresholds import MAX_GROUP_SMD, MAX_SMD, MIN_PEARSON, MIN_QWK
 from oracy.measures.catalogue import catalogue
 from oracy.monitoring import TEMPLATES, signals
 from oracy.monitoring.charts import Chart, chart

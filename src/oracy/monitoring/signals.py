@@ -9,7 +9,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from oracy.evaluation.thresholds import MAX_DEGRADATION, MIN_QWK, SMALL_GROUP, Check, Result
+from oracy.evaluation.acceptance.thresholds import (
+    MAX_DEGRADATION,
+    MIN_QWK,
+    SMALL_GROUP,
+    Check,
+    Result,
+)
 from oracy.monitoring.measures import Shift
 
 MAX_SCORE_SHIFT = 0.3

@@ -1,6 +1,6 @@
 """An evaluation as one self-contained page."""
 
-from oracy.evaluation import thresholds, verdict
+from oracy.evaluation.acceptance import thresholds, verdict
 from oracy.evaluation.assessment import Evaluation
 from oracy.evaluation.subsets import FEWEST_FOR_A_PROMPT
 from oracy.reports import pages, plots

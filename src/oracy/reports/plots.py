@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy import special
 
-from oracy.evaluation.thresholds import MAX_GROUP_SMD
+from oracy.evaluation.acceptance.thresholds import MAX_GROUP_SMD
 from oracy.fitting.levels import on_levels
 from oracy.scoring.predictors import Vector
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from oracy.batch.inputs import names
 from oracy.batch.inputs.names import Segments
-from oracy.batch.inputs.responses import Collection, Response
+from oracy.batch.inputs.responses import Collection, Inputs, Response, collect
 from oracy.core.errors import UsageError
 from oracy.core.task import Task, with_overrides
 from oracy.scoring.forms import Form
@@ -24,6 +24,15 @@ class Group:
     """For each task in order, the index of its response, or None."""
 
 
+def with_tasks(
+    inputs: Inputs, form: Form | None, prompt: str | None, text: str | None
+) -> Collection:
+    """For a command that totals nothing: without a form, `test` is a column like any other."""
+    collection = collect(inputs)
+    assign_tasks(collection, form, prompt, text, named_tests=form is not None)
+    return collection
+
+
 def assign_tasks(
     collection: Collection,
     form: Form | None,
@@ -32,10 +41,7 @@ def assign_tasks(
     *,
     named_tests: bool = True,
 ) -> list[Group]:
-    """Set each response's test and task. Nothing is grouped unless the user said so.
-
-    Without `named_tests`, a manifest's column `test` is a column like any other.
-    """
+    """Set each response's test and task. Nothing is grouped unless the user said so."""
     responses = collection.responses
     tests = _named_tests(responses) if named_tests else {}
     if form:

@@ -1,33 +1,6 @@
 """The one reader and the one writer of tables, for every command."""
 
-from oracy.formats.tables.columns import (
-    cell_error,
-    check_unique,
-    column,
-    find_column,
-    numbers,
-    source_of,
-    texts,
-    typed,
-)
-from oracy.formats.tables.reading import EXTENSIONS, TableSource, as_table, read_columns, read_table
-from oracy.formats.tables.writing import check_writable, write_csv, write_table
+import lazy_loader
 
-__all__ = [
-    "EXTENSIONS",
-    "TableSource",
-    "as_table",
-    "cell_error",
-    "check_unique",
-    "check_writable",
-    "column",
-    "find_column",
-    "numbers",
-    "read_columns",
-    "read_table",
-    "source_of",
-    "texts",
-    "typed",
-    "write_csv",
-    "write_table",
-]
+# A batch reads and writes its tables without the time that pandas takes to load.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

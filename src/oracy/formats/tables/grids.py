@@ -5,10 +5,13 @@ import datetime
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+import webencodings
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from oracy.core.errors import UsageError
 
@@ -25,6 +28,17 @@ _COMMON_HEADERS = ("id", "audio")
 def header_key(name: str) -> str:
     """Equal for `Human 2`, `human_2` and `human2`."""
     return re.sub(r"[\s_\-\ufeff\u200b]", "", name).casefold()
+
+
+def header_for(name: str, headers: Collection[str], source: object) -> str | None:
+    if name in headers:
+        return name
+    found = [each for each in headers if header_key(str(each)) == header_key(name)]
+    if len(found) > 1:
+        raise UsageError(
+            f'{source}: both "{found[0]}" and "{found[1]}" could be the column {name}. Rename one.'
+        )
+    return found[0] if found else None
 
 
 def as_text(value: Any) -> str:
@@ -69,8 +83,6 @@ def _parquet(path: Path) -> Grid:
 
 
 def _workbook(path: Path, keys: set[str]) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     try:
         with CalamineWorkbook.from_path(path) as book:
             merges = path.suffix.lower() != ".ods"
@@ -110,8 +122,6 @@ def _sheet(sheet: Any, merges: bool) -> Grid:
 
 
 def _text(path: Path, keys: set[str]) -> Grid:
-    import webencodings
-
     try:
         text, _ = webencodings.decode(path.read_bytes(), "utf-8", errors="strict")
     except UnicodeDecodeError as error:

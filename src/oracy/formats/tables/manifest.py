@@ -21,7 +21,7 @@ def is_manifest(name: str) -> bool:
 
 def read_manifest(path: Path) -> dict[int, dict[str, str]]:
     """Each row's cells as text, by the row number that a spreadsheet shows."""
-    numbers, columns = read_columns(path, expect=(*COLUMNS, *_RATINGS))
+    numbers, columns, _ = read_columns(path, expect=(*COLUMNS, *_RATINGS))
     if "audio" not in columns and "transcript" not in columns:
         raise UsageError(
             f"{path}: a manifest needs a column audio that names each recording, or a column "

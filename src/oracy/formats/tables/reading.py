@@ -1,59 +1,26 @@
 """A table file as named columns of text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
 
 from oracy.core.errors import UsageError
 from oracy.formats.tables import grids, numerals
-from oracy.formats.tables.columns import header_for
 from oracy.formats.tables.formulas import unguarded
+from oracy.formats.tables.grids import header_for
 from oracy.formats.tables.summary_rows import summary_row
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-TableSource: TypeAlias = "str | Path | pd.DataFrame"
 
 EXTENSIONS = frozenset({".csv", ".tsv", ".parquet"}) | grids.WORKBOOKS
 # A row of dashes, like an empty one, is only layout.
 _CONTENT = re.compile(r"[^\s\-–—=_`]")
 
 
-def read_table(
-    path: str | Path, expect: Iterable[str] = (), *, hints: Iterable[str] = ()
-) -> pd.DataFrame:
-    """Text cells, indexed by the row numbers that a spreadsheet shows. An empty cell is "".
-
-    `expect` names the columns that the caller knows. They tell the header from a title, and
-    those that are there get that spelling, whatever their case and spacing in the file. `hints`
-    only help to find the header.
-    """
-    import pandas as pd
-
-    row_numbers, columns, decimal_comma = _read(Path(path), list(expect), hints)
-    table = pd.DataFrame(
-        {name: pd.array(cells, dtype="string[pyarrow]") for name, cells in columns.items()},
-        index=pd.Index(row_numbers, name="row"),
-    )
-    table.attrs = {"source": str(path), "decimal_comma": decimal_comma}
-    return table
-
-
 def read_columns(
-    path: str | Path, expect: Iterable[str] = ()
-) -> tuple[list[int], dict[str, list[str]]]:
-    """`read_table`'s row numbers and columns, without the time that pandas takes to load."""
-    return _read(Path(path), list(expect), ())[:2]
-
-
-def _read(
-    path: Path, expect: list[str], hints: Iterable[str]
+    path: str | Path, expect: Iterable[str] = (), hints: Iterable[str] = ()
 ) -> tuple[list[int], dict[str, list[str]], bool]:
+    """The rows' numbers, the columns, and whether the numbers in them have a decimal comma."""
+    path, expect = Path(path), list(expect)
     rows, start = grids.read_grid(path, [*expect, *hints])
     header = [cell.strip() for cell in rows[start]]
     body = _body(path, rows, start)
@@ -92,10 +59,3 @@ def _body(path: Path, rows: grids.Grid, start: int) -> dict[int, list[str]]:
     if not body:
         raise UsageError(f"{path}: there are no rows under the header in row {start + 1}.")
     return body
-
-
-def as_table(source: TableSource, hints: Iterable[str] = ()) -> pd.DataFrame:
-    """A library caller's data frame as it is, or the table in a file, with its own headers."""
-    if not isinstance(source, str | Path):
-        return source
-    return read_table(source, hints=hints)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
+import pocketsphinx
+
 # A little below the rarest word that the model knows.
 UNKNOWN = -17.0
 _NATS = math.log(1.0001)  # The model counts in logarithms of this base.
@@ -13,8 +15,6 @@ _SPELLINGS = {"ok": "okay", "a.m.": "am", "p.m.": "pm", "u.s.": "us"}
 
 @cache
 def _model() -> Any:
-    import pocketsphinx
-
     return pocketsphinx.NGramModel.readfile(pocketsphinx.get_model_path("en-us/en-us.lm.bin"))
 
 

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+import gruut_lang_en
+import pycrfsuite
+
 _CLITIC = re.compile(r"(.+?)(n't|'(?:s|m|re|ve|ll|d))")
 _REDUCED = {
     "gonna": ("going", "to"),
@@ -57,9 +60,6 @@ def _attributes(word: str, offset: int) -> dict[str, float]:
 
 @cache
 def _field() -> Any:
-    import gruut_lang_en
-    import pycrfsuite
-
     field = pycrfsuite.Tagger()
     field.open(str(gruut_lang_en.get_lang_dir() / "pos" / "model.crf"))
     return field

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from oracy.evaluation.thresholds import FEWEST_DOUBLE_RATINGS, MIN_QWK, Check, Result
+from oracy.evaluation.acceptance.thresholds import FEWEST_DOUBLE_RATINGS, MIN_QWK, Check, Result
 
 ACCEPTED, REJECTED, INCONCLUSIVE = "accepted", "not accepted", "inconclusive"
 # The size of IntelliMetric's validation sets.

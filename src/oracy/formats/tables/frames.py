@@ -1,28 +1,52 @@
-"""A table's columns by name, as text or as numbers, and messages about their cells."""
-
-from __future__ import annotations
+"""A table as a data frame: its columns by name, as text or as numbers."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from oracy.core.errors import UsageError
 from oracy.formats.tables import numerals
-from oracy.formats.tables.grids import as_text, header_key
+from oracy.formats.tables.grids import as_text, header_for, header_key
+from oracy.formats.tables.reading import read_columns
 
-if TYPE_CHECKING:
-    import numpy as np
-    import pandas as pd
-    from numpy.typing import NDArray
+TableSource = str | Path | pd.DataFrame
 
 _NAMES = frozenset({"id", "audio", "speaker", "test", "task", "prompt", "text", "transcript"})
 
 
+def read_table(
+    path: str | Path, expect: Iterable[str] = (), *, hints: Iterable[str] = ()
+) -> pd.DataFrame:
+    """Text cells, indexed by the row numbers that a spreadsheet shows. An empty cell is "".
+
+    `expect` names the columns that the caller knows. They tell the header from a title, and
+    those that are there get that spelling, whatever their case and spacing in the file. `hints`
+    only help to find the header.
+    """
+    row_numbers, columns, decimal_comma = read_columns(path, expect, hints)
+    table = pd.DataFrame(
+        {name: pd.array(cells, dtype="string[pyarrow]") for name, cells in columns.items()},
+        index=pd.Index(row_numbers, name="row"),
+    )
+    table.attrs = {"source": str(path), "decimal_comma": decimal_comma}
+    return table
+
+
+def as_table(source: TableSource, hints: Iterable[str] = ()) -> pd.DataFrame:
+    """A library caller's data frame as it is, or the table in a file, with its own headers."""
+    if not isinstance(source, str | Path):
+        return source
+    return read_table(source, hints=hints)
+
+
 def typed(table: pd.DataFrame) -> pd.DataFrame:
     """With numbers for text in each column that holds only numbers, and is no kind of name."""
-    import pandas as pd
-
     columns: dict[str, Any] = {name: table[name] for name in table.columns}
     for name, cells in list(columns.items()):
         if header_key(name) not in _NAMES and not cells.str.match(r"[+0]\d|\d{16}").any():
@@ -42,18 +66,7 @@ def find_column(table: pd.DataFrame, name: str) -> str | None:
     return header_for(name, table.columns, source_of(table))
 
 
-def header_for(name: str, headers: Collection[str], source: object) -> str | None:
-    if name in headers:
-        return name
-    found = [each for each in headers if header_key(str(each)) == header_key(name)]
-    if len(found) > 1:
-        raise UsageError(
-            f'{source}: both "{found[0]}" and "{found[1]}" could be the column {name}. Rename one.'
-        )
-    return found[0] if found else None
-
-
-def column(table: pd.DataFrame, name: str) -> pd.Series[Any]:
+def column(table: pd.DataFrame, name: str) -> "pd.Series[Any]":
     found = find_column(table, name)
     if found is None:
         names = [str(each) for each in table.columns]
@@ -71,8 +84,6 @@ def cell_error(table: pd.DataFrame, name: str, position: int, fault: str) -> Usa
 
 
 def texts(table: pd.DataFrame, name: str) -> NDArray[np.object_]:
-    import numpy as np
-
     cells = column(table, name)
     if cells.dtype == "string":
         return cells.str.strip().to_numpy(dtype=object, na_value="")
@@ -82,8 +93,6 @@ def texts(table: pd.DataFrame, name: str) -> NDArray[np.object_]:
 
 def numbers(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
     """A column's numbers, with NaN where a cell is empty or says NA."""
-    import numpy as np
-
     cells = column(table, name)
     if cells.dtype.kind in "fiub":
         values = cells.to_numpy(dtype=float, na_value=np.nan, copy=True)
@@ -100,7 +109,7 @@ def numbers(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
     return values
 
 
-def _plain_numbers(table: pd.DataFrame, cells: pd.Series[Any]) -> NDArray[np.float64] | None:
+def _plain_numbers(table: pd.DataFrame, cells: "pd.Series[Any]") -> NDArray[np.float64] | None:
     """The quick way, for a column in which there is nothing to interpret."""
     if cells.dtype != "string" or table.attrs.get("decimal_comma"):
         return None

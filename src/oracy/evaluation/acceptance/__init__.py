@@ -1,0 +1,1 @@
+"""The published bars that a model must clear, and the verdict on it."""

@@ -1,0 +1,15 @@
+from .frames import TableSource as TableSource
+from .frames import as_table as as_table
+from .frames import cell_error as cell_error
+from .frames import check_unique as check_unique
+from .frames import column as column
+from .frames import find_column as find_column
+from .frames import numbers as numbers
+from .frames import read_table as read_table
+from .frames import source_of as source_of
+from .frames import texts as texts
+from .frames import typed as typed
+from .reading import read_columns as read_columns
+from .writing import check_writable as check_writable
+from .writing import write_csv as write_csv
+from .writing import write_table as write_table
