@@ -5,7 +5,14 @@
 >>> oracy.features("recordings/")
 """
 
+import os
+
 import lazy_loader
+
+from oracy.core.environment import NO_TELEMETRY
+
+# Here, because every process that runs our code comes this way first: a Dask worker too.
+os.environ.update(NO_TELEMETRY)
 
 __version__ = "0.1.0"
 # The public names are in `__init__.pyi`. Each is imported at its first use.

@@ -1,18 +1,22 @@
 """A name for all that decides what is heard, so that saved work is reused only when it may be."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
+from oracy.core.device import Device, device
 from oracy.core.errors import UsageError
 from oracy.core.files import MODELS
-from oracy.speech.whisper.weights import REVISIONS
+from oracy.speech.whisper.weights import REVISIONS, weights_name
 
 DEFAULT = "whisper-base"
 HEADS = MODELS / "hearing"
+_REPAIRS = MODELS / "language" / "repairs.json"
 # Raise it when a change to the code changes what is heard.
-_HEARING_VERSION = 1
+_HEARING_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -41,16 +45,19 @@ def choose(spec: str) -> Choice:
 
 
 def identity(recognizer: str = "whisper") -> str:
-    choice = choose(recognizer)
-    digest = hashlib.sha256(_heads_digest())
+    """The recogniser, the device and its precision, and all the data that an analysis rests on."""
+    choice, where = choose(recognizer), device()
+    digest = hashlib.sha256(_data_digest())
+    for size in ("base", choice.whisper_size or "base"):
+        digest.update(weights_name(size, quantized=where is Device.CPU).encode())
     for file in sorted(choice.vosk_folder.rglob("*")) if choice.vosk_folder else ():
         if file.is_file():
-            digest.update(f"{file.name} {file.stat().st_size}".encode())
-    return f"{choice.name}/{_HEARING_VERSION}/{digest.hexdigest()[:12]}"
+            digest.update(os.fsencode(f"{file.name} {file.stat().st_size}"))
+    return f"{choice.name}/{_HEARING_VERSION}/{where}/{digest.hexdigest()[:12]}"
 
 
 @cache
-def _heads_digest() -> bytes:
-    return hashlib.sha256(
-        b"".join(file.read_bytes() for file in sorted(HEADS.glob("*.npz")))
-    ).digest()
+def _data_digest() -> bytes:
+    files = [*sorted(HEADS.glob("*.npz")), _REPAIRS]
+    lexicon = version("gruut-lang-en").encode()
+    return hashlib.sha256(b"".join([*(file.read_bytes() for file in files), lexicon])).digest()

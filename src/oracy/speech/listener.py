@@ -1,7 +1,6 @@
 """A recording to its analysis: all that is slow happens here, once."""
 
 import hashlib
-import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +10,10 @@ from loky import cpu_count
 
 from oracy.core.analysis import FRAME_SECONDS, Analysis, Sound
 from oracy.core.audio import RATE, Samples, read_audio
-from oracy.core.errors import UnreadableError
-from oracy.language.lexicon.tokens import split_words
 from oracy.speech import blas
 from oracy.speech.align.segments import has_words
 from oracy.speech.assembly import Recording, describe
+from oracy.speech.given import check_pace, check_words
 from oracy.speech.heads import Heads
 from oracy.speech.identity import DEFAULT, HEADS, choose, identity
 from oracy.speech.network import Indices
@@ -26,7 +24,6 @@ from oracy.speech.vosk import Vosk
 from oracy.speech.whisper.model import Whisper
 from oracy.speech.window import Heard, hear
 
-MAX_WORDS = 10_000
 # dB above the speech, and frames.
 _LOUD_BEEP, _LOUD_BUMP, _LONGEST_BUMP = 8, 25, 75
 
@@ -53,8 +50,10 @@ class Listener:
     def listen(
         self, path: Path, *, id: str, text: str | None = None, transcript: str | None = None
     ) -> Analysis:
-        _check_words(path, text, transcript)
-        analysis = self.analyze(read_audio(path), id=id, text=text, transcript=transcript)
+        check_words(path, text, transcript)
+        samples = read_audio(path)
+        check_pace(path, transcript, len(samples) / RATE)
+        analysis = self.analyze(samples, id=id, text=text, transcript=transcript)
         return replace(analysis, audio=str(path))
 
     @blas.one_thread()
@@ -92,14 +91,6 @@ class Listener:
 
         with ThreadPoolExecutor(self._threads) as pool:
             return Heard.join(list((pool.map if self._threads > 1 else map)(hear_window, windows)))
-
-
-def _check_words(path: Path, text: str | None, transcript: str | None) -> None:
-    if text is not None and not re.search("[a-z0-9]", " ".join(split_words(text))):
-        raise UnreadableError(f'{path}: its text, "{text[:40]}", has no words of English.')
-    for name, words in (("text", text), ("transcript", transcript)):
-        if len(split_words(words or "")) > MAX_WORDS:
-            raise UnreadableError(f"{path}: its {name} is past the limit of {MAX_WORDS:,} words.")
 
 
 def _speech_frames(heard: Heard, power: loudness.Decibels) -> Indices:

@@ -63,7 +63,7 @@ def _load() -> tuple[Any, Any]:
 
     from oracy.core import runtime
 
-    tokenizer = Tokenizer.from_file(str(hub.fetch(REPO, REVISION, "tokenizer.json")))
+    tokenizer = Tokenizer.from_buffer(hub.fetch(REPO, REVISION, "tokenizer.json").read_bytes())
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MOST_TOKENS)
     return tokenizer, runtime.session(hub.fetch(REPO, REVISION, "onnx/model_quantized.onnx"), 1)

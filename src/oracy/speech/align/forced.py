@@ -1,14 +1,18 @@
 """Placing words that a person gave: a transcript of what was said, or a text to be read."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, groupby, islice, pairwise, product
+
+import numpy as np
 
 from oracy.language.lexicon.pronouncing import pronunciations
 from oracy.language.lexicon.tokens import as_filler, split_words
 from oracy.speech.align import miscues
 from oracy.speech.align.comparison import compare, with_base_confidence
-from oracy.speech.align.segments import CERTAIN, Role, Segment, Slot, align, phone_class
+from oracy.speech.align.excerpt import out_of_reach
+from oracy.speech.align.segments import CERTAIN, Role, Segment, Slot, align, phone_class, skipped
 from oracy.speech.network import Floats
 
 # What it costs to call a word of the text omitted, by what the recogniser heard in its place.
@@ -18,6 +22,8 @@ _INSERTED = -6.0
 _MOST_WAYS = 256
 # Time and memory grow with the square of what is aligned at once.
 _PIECE_FRAMES, _LONGEST_PIECE = 1500, 6000
+# Frames times states, at 20 bytes each. Two minutes of ordinary speech have 20 million.
+_LARGEST_SEARCH, _GAP_STATES = 24_000_000, 5
 
 
 def place_transcript(logp: Floats, transcript: str, heard: Sequence[Segment]) -> list[Segment]:
@@ -36,6 +42,33 @@ def place_text(
     """`heard` is from Whisper-base; `said` from the recogniser, or a `verbatim` transcript."""
     words = split_words(text)
     tokens = [each for each in said if each.role is not Role.FRAGMENT]
+    unread = {index for run in out_of_reach(words, said) for index in run}
+    near = [word for index, word in enumerate(words) if index not in unread]
+    return _with_unread(_place_words(logp, near, tokens, heard, verbatim=verbatim), words, unread)
+
+
+def _with_unread(segments: list[Segment], words: list[str], unread: set[int]) -> list[Segment]:
+    result: list[Segment] = []
+    upcoming = 0
+    for segment in [*segments, None]:
+        while upcoming in unread:
+            slot = Slot(words[upcoming], 0, _IF_NOTHING, scripted=True)
+            result.append(skipped(slot, result[-1].stop if result else segments[0].start))
+            upcoming += 1
+        if segment:
+            result.append(segment)
+            upcoming += segment.slot.scripted and segment.role is not Role.REPEAT
+    return result
+
+
+def _place_words(
+    logp: Floats,
+    words: list[str],
+    tokens: list[Segment],
+    heard: Sequence[Segment],
+    *,
+    verbatim: bool,
+) -> list[Segment]:
     slots: list[Slot] = []
     for block in compare(words, [each.slot.text for each in tokens]):
         wanted = [words[index] for index in block.given]
@@ -84,7 +117,7 @@ def _place(
     tokens = [each for each in heard if each.role is not Role.FRAGMENT]
     slots = with_base_confidence(slots, tokens)
     segments = []
-    for (first, start), (last, stop) in pairwise(_cuts(slots, tokens, len(logp))):
+    for (first, start), (last, stop) in pairwise(_bounded(slots, _cuts(slots, tokens, len(logp)))):
         piece = align(logp[start:stop], slots[first:last], verbatim=verbatim)
         segments += [segment.shifted(start) for segment in piece]
     return segments
@@ -100,6 +133,20 @@ def _cuts(slots: Sequence[Slot], heard: Sequence[Segment], frames: int) -> list[
                 slot = block.given.start + step * len(block.given) // len(block.heard)
                 cuts.append((slot, heard[index].start))
     return [*cuts, (len(slots), frames)]
+
+
+def _bounded(slots: Sequence[Slot], cuts: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The cuts, and even ones where a piece has far more words than were heard in it."""
+    result = cuts[:1]
+    for (first, start), (last, stop) in pairwise(cuts):
+        sizes = [_GAP_STATES + sum(map(len, pronunciations(s.text))) for s in slots[first:last]]
+        states = np.cumsum([0, *sizes])
+        parts = math.ceil(math.sqrt(states[-1] * (stop - start) / _LARGEST_SEARCH))
+        for part in range(1, parts):
+            slot = first + int(states.searchsorted(states[-1] * part / parts))
+            result.append((slot, start + (stop - start) * part // parts))
+        result.append((last, stop))
+    return result
 
 
 def _fragments_named(segments: list[Segment], said: Sequence[Segment]) -> list[Segment]:

@@ -110,6 +110,11 @@ def fit(logp: Floats, word: Segment) -> float:
     return float(np.exp(peaks).mean())
 
 
+def skipped(slot: Slot, at: int) -> Segment:
+    phones = () if _is_filler(slot) else pronunciations(slot.text)[0]
+    return Segment(Role.SKIPPED, slot, at, at, tuple(Placed(phone, at, at) for phone in phones))
+
+
 def has_words(segments: Sequence[Segment]) -> bool:
     return any(segment.is_word for segment in segments)
 
@@ -237,9 +242,7 @@ def _with_skipped(found: Found, slots: Sequence[Slot]) -> list[Segment]:
     for index, segment in [*found, (len(slots), None)]:
         if index is not None:
             for slot in slots[upcoming:index]:
-                phones = () if _is_filler(slot) else pronunciations(slot.text)[0]
-                placed = tuple(Placed(phone, at, at) for phone in phones)
-                segments += [] if slot.repeat else [Segment(Role.SKIPPED, slot, at, at, placed)]
+                segments += [] if slot.repeat else [skipped(slot, at)]
             upcoming = index + 1
         if segment:
             segments.append(segment)

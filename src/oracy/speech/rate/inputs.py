@@ -76,17 +76,16 @@ def rater_inputs(
     elapsed = np.minimum(elapsed, _LONGEST_UNIT)
     columns += [np.log(elapsed), np.sqrt(elapsed), np.log(elapsed) * (kinds == SILENCE)]
     evidence = [np.column_stack(columns) * said, context, ~said, np.full(len(kinds), given)]
-    states = [
-        posteriors.features.states[start:stop, :ENCODER_WIDTH].sum(axis=0, dtype=np.float32)
-        / length
-        for start, stop, length in zip(starts, stops, lengths, strict=True)
-    ]
+    states = np.zeros((len(kinds), ENCODER_WIDTH), np.float16)
+    # A pause holds only the room and the microphone, which must not be rated.
+    for row in np.flatnonzero((stops > starts) & (kinds != SILENCE)):
+        heard = posteriors.features.states[starts[row] : stops[row], :ENCODER_WIDTH]
+        states[row] = heard.sum(axis=0, dtype=np.float32) / lengths[row]
     return RaterInputs(
         kinds,
         spans,
         np.column_stack([np.eye(len(CLASSES))[kinds], *evidence]).astype(np.float32),
-        # A pause holds only the room and the microphone, which must not be rated.
-        (np.array(states) * (kinds != SILENCE)[:, None]).astype(np.float16),
+        states,
         words,
         cost=fits[0][0],
         gop=fits[0][1],

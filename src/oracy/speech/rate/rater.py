@@ -12,6 +12,7 @@ from oracy.speech.rate.inputs import RaterInputs
 STEPS = (1, 2, 16)
 # The networks' outputs are centred and scaled by these.
 PHONE_SCALE, WORD_SCALE, WHOLE_SCALE = (1.8, 0.4), (9.0, 1.8), (7.7, 1.5)
+_ROWS = 2048
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,21 @@ def rating_outputs(
     drop: Dropout = network.keep_all,
 ) -> tuple[Array, Array, Array]:
     """The whole is rated from means over its units, so length itself counts for nothing."""
+    narrow = dense(parameters, "states", states)
+    return _outputs(parameters, evidence, narrow, around, words, responses, drop)
+
+
+def _outputs(
+    parameters: Parameters,
+    evidence: Array,
+    narrow: Array,
+    around: list[Array],
+    words: Array,
+    responses: Array,
+    drop: Dropout = network.keep_all,
+) -> tuple[Array, Array, Array]:
     x = dense(parameters, "evidence", network.standardized(parameters, "evidence", evidence))
-    x = relu(x + dense(parameters, "widen", dense(parameters, "states", states)))
+    x = relu(x + dense(parameters, "widen", narrow))
     x = network.in_context(parameters, x, around[:-1], drop)
     company = dense(parameters, "company", span_means(x, around[-1][:, 0], around[-1][:, 2] + 1))
     local = drop(x + relu(company + dense(parameters, "itself", drop(x))))
@@ -63,10 +77,12 @@ class Rater:
 
     def __call__(self, inputs: RaterInputs) -> PredictedRatings:
         count = len(inputs.kinds)
-        states = network.standardized(self._parameters, "states", inputs.states.astype(np.float32))
+        # The states are wide, and a long text has tens of thousands of rows.
+        blocks = [self._narrowed(inputs.states[n : n + _ROWS]) for n in range(0, count, _ROWS)]
         layout = network.neighbours([count], STEPS), inputs.words, np.array([[0, count]])
         outputs = [
-            rating_outputs(p, inputs.evidence, states, *layout) for p in self._members.values()
+            _outputs(member, inputs.evidence, np.concatenate(narrow), *layout)
+            for member, *narrow in zip(self._members.values(), *blocks, strict=True)
         ]
         phones, words, whole = (np.mean(each, axis=0) for each in zip(*outputs, strict=True))
         return PredictedRatings(
@@ -75,6 +91,10 @@ class Rater:
             1 / (1 + np.exp(-words[:, 1].clip(-30, 30))),
             _unscaled(whole[0], WHOLE_SCALE).clip(0, 10),
         )
+
+    def _narrowed(self, rows: Array) -> list[Floats]:
+        states = network.standardized(self._parameters, "states", rows.astype(np.float32))
+        return [dense(member, "states", states) for member in self._members.values()]
 
 
 def _unscaled(outputs: Floats, scale: tuple[float, float]) -> Floats:

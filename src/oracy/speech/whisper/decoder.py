@@ -33,7 +33,7 @@ class Decoder:
     def __init__(self, folder: Path, *, cuda: bool = False) -> None:
         self._memory = session(folder / "memory.onnx", 1, cuda=cuda)
         self._step = session(folder / "decoder.onnx", 1, cuda=cuda)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
         settings = json.loads((folder / "generation.json").read_bytes())
         self._end, self._start = settings["eos_token_id"], settings["decoder_start_token_id"]
         self._languages = list(settings["lang_to_id"].values())

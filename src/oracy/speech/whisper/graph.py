@@ -8,6 +8,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
+from onnx.external_data_helper import set_external_data
 
 Weights = NDArray[np.float32]
 
@@ -15,6 +16,7 @@ _CONTRIB = "com.microsoft"
 _CONTRIB_OPS = frozenset({"BiasGelu", "DynamicQuantizeMatMul", "MultiHeadAttention"})
 # Seven bits, because AVX2's 8-bit multiply overflows: with eight, results would differ by CPU.
 _LARGEST_WEIGHT = 63
+_SMALLEST_EXTERNAL = 1024
 
 
 class Graph:
@@ -58,18 +60,25 @@ class Graph:
         return self.op("Add", self.op("Mul", product, peak), bias)
 
     def save(self, path: Path, outputs: Mapping[str, str]) -> None:
+        self._write_weights(path.with_suffix(".weights"))
         nodes = self._nodes + [helper.make_node("Identity", [v], [k]) for k, v in outputs.items()]
         results = [helper.make_tensor_value_info(k, onnx.TensorProto.FLOAT, None) for k in outputs]
         graph = helper.make_graph(nodes, "oracy", self._inputs, results, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
-        # Larger Whispers pass protobuf's 2 GB, and a mapped file also loads faster.
-        onnx.save(
-            helper.make_model(graph, opset_imports=opsets, ir_version=10),
-            path,
-            format="protobuf",
-            save_as_external_data=True,
-            location=f"{path.stem}.weights",
-        )
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
+        path.write_bytes(model.SerializeToString())
+
+    def _write_weights(self, path: Path) -> None:
+        """Larger Whispers pass protobuf's 2 GB, and a mapped file also loads faster.
+
+        `onnx.save` would let only its owner read the file, and needs a path in UTF-8.
+        """
+        with path.open("wb") as file:
+            for tensor in self._constants:
+                if len(data := tensor.raw_data) >= _SMALLEST_EXTERNAL:
+                    set_external_data(tensor, path.name, file.tell(), len(data))
+                    file.write(data)
+                    tensor.ClearField("raw_data")
 
     def _constant(self, value: Any) -> str:
         name = f"c{len(self._constants)}"

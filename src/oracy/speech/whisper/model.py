@@ -1,7 +1,7 @@
 """Whisper of any size, as a recogniser."""
 
 from oracy.core.audio import Samples
-from oracy.core.runtime import has_cuda
+from oracy.core.device import Device, device
 from oracy.speech.recognizer import Token
 from oracy.speech.whisper.decoder import Decoder
 from oracy.speech.whisper.encoder import Encoder
@@ -10,8 +10,7 @@ from oracy.speech.whisper.weights import whisper_folder
 
 class Whisper:
     def __init__(self, size: str) -> None:
-        # CUDA has no kernels for the 8-bit layers.
-        cuda = has_cuda()
+        cuda = device() is Device.CUDA
         folder = whisper_folder(size, quantized=not cuda)
         self.encode = Encoder(folder, cuda=cuda)
         self.decode = Decoder(folder, cuda=cuda)

@@ -15,12 +15,14 @@ _CONVERSION_VERSION = 1
 
 
 def whisper_folder(size: str, *, quantized: bool) -> Path:
-    revision = REVISIONS[size]
-
     def make(draft: Path) -> None:
         from oracy.speech.whisper.conversion import convert
 
-        convert(f"openai/whisper-{size}", revision, draft, quantized=quantized)
+        convert(f"openai/whisper-{size}", REVISIONS[size], draft, quantized=quantized)
 
+    return cached(weights_name(size, quantized=quantized), make)
+
+
+def weights_name(size: str, *, quantized: bool) -> str:
     precision = "int8" if quantized else "float"
-    return cached(f"whisper-{size}-{revision[:8]}-{precision}-{_CONVERSION_VERSION}", make)
+    return f"whisper-{size}-{REVISIONS[size][:8]}-{precision}-{_CONVERSION_VERSION}"
