@@ -37,7 +37,7 @@ def answer(seed=0):
 
 
 def record(path, words=None):
-    """Write a fake recording. Its first word may be an order: `crash`, `bug` or `slow`."""
+    """Write a fake recording. Its first word may be an order: `crash`, `hang`, `bug` or `slow`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     seed = "/".join(path.parts[-2:]).encode(errors="replace")
     path.write_text(answer(seed) if words is None else words, encoding="utf-8")
@@ -82,6 +82,8 @@ class Listener:
 def _obey(said):
     if said.startswith("crash"):
         os.kill(os.getpid(), signal.SIGKILL)
+    if said.startswith("hang"):
+        time.sleep(600)
     if said.startswith("bug"):
         raise ZeroDivisionError("a fault of ours")
     if said.startswith("slow"):

@@ -35,6 +35,7 @@ def test_a_file_that_cannot_be_read_raises_alone_and_is_a_result_in_a_test(fake,
         (["d", "a", "c", "b"], ["d", "a", "c", "b"]),
         (["d", None, "c", "b"], ["d", None, "c", "b"]),
         (["task4", None, "task2", "task1"], ["task1", "task2", None, "task4"]),
+        (["r", "r (1)", "r (2)", "r (3)"], ["r", "r (1)", "r (2)", "r (3)"]),
         (["p3 d", "p3 a", "p3 c", "p3 b"], ["p3 d", "p3 a", "p3 c", "p3 b"]),
         (["rec0931", "rec0915", "x", "y2"], ["rec0931", "rec0915", "x", "y2"]),
     ],
@@ -44,6 +45,11 @@ def test_a_forms_tasks_go_by_number_or_else_in_the_order_given(fake, tmp_path, n
     test = fake.score_test(files, "four-task")
     assert [each and each.id for each in test.responses] == order
     assert test.responses[3].task == Form.load("four-task").tasks[3].task
+
+
+def test_a_bare_number_does_not_outrank_a_place_that_was_chosen(fake):
+    with pytest.raises(oracy.UsageError, match="number of one task and the place of another"):
+        fake.score_test(["ana2.wav", None, None, None], "four-task")
 
 
 def test_a_blank_text_or_transcript_is_none(fake, tmp_path):

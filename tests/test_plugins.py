@@ -60,13 +60,13 @@ def rated(count):
 
 def python(code):
     Path("study.py").write_text(code)
-    environment = os.environ | {"PYTHONPATH": str(Path(fakes.__file__).parent)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     return subprocess.run(
         [sys.executable, "study.py"], env=environment, capture_output=True, text=True
     )
 
 
-@pytest.mark.parametrize("count", [1, 3], ids=["here", "in workers"])
+@pytest.mark.parametrize("count", [1, 3])
 def test_a_feature_declared_in_a_script_is_a_column(count):
     for n in range(count):
         record(Path(f"in/{n}.wav"), "we visited several old towns" if n else "")
@@ -151,6 +151,35 @@ def test_what_a_plugin_prints_stays_out_of_the_table():
         assert len(lines) == len(files) + 1 and lines[0].endswith(",long_words,reason")
 
 
+def test_each_plugin_has_its_own_neighbours_as_they_are_now():
+    def value(name, number):
+        record(Path(name, "helper.py"), f"K = {number}")
+        code = f"import oracy, helper\n@oracy.feature\ndef {name}(analysis): return helper.K"
+        oracy.load_plugin(record(Path(name, "plugin.py"), code))
+
+    value("one", 1)
+    value("two", 2)
+    value("one", 3000)
+    row = oracy.features(record(Path("a.wav"))).iloc[0]
+    assert (row["one"], row["two"]) == (3000, 2)
+
+
+def test_an_imported_modules_feature_goes_with_the_settings_that_it_has_now():
+    record(Path("a.wav"))
+    Path("module.py").write_text("import oracy\nN = 7\n@oracy.feature\ndef n(analysis): return N")
+    done = python(
+        "import fakes, oracy.batch.runner as r; r.load_listener = fakes.load_listener\n"
+        "import oracy, module; module.N = 5; print(oracy.features('a.wav')['n'][0])"
+    )
+    assert done.stdout == "5.0\n", done.stderr
+
+
+def test_a_feature_that_could_work_for_no_response_stops_the_call(run):
+    Path("bad.py").write_text("import oracy\n@oracy.feature\ndef bad(a): open('absent.txt')")
+    done = run("features", record(Path("a.wav")), "-o", "f.csv", "--plugin", "bad.py")
+    assert done.exit_code == 2 and "bad cannot work: FileNotFoundError" in done.stderr
+
+
 def test_the_list_has_it(run):
     listed = run("features", "--list", "--plugin", "mine.py").stdout
     assert "long_words  (own, share, higher is better)" in listed
@@ -188,6 +217,8 @@ def test_it_is_not_called_without_what_it_needs():
         ("import oracy\n@oracy.feature\ndef Wpsec(a): ...", "there is a column wpsec"),
         ("import oracy\n@oracy.feature\ndef status(a): ...", "there is a column status"),
         (PLUGIN, "long_words is declared in"),
+        ("import oracy\n" + "@oracy.feature\ndef rate(a): ...\n" * 2, "line 2 and in"),
+        ("import oracy\n@oracy.feature\ndef rate(a, prompt): ...", "must take (analysis)"),
     ],
 )
 def test_a_plugin_that_cannot_be_used_is_a_wrong_call(run, heard, content, message):

@@ -33,8 +33,8 @@ declarations. A source names where a measure comes from; the formula here is the
 | Vocalic, consonantal interval | A run of vowels, or of consonants, across word edges but not across a pause or a filler |
 | Standard deviation, variance | Of the values themselves: divided by n |
 
-The thresholds for a pause, a long pause and a chunk are options of `oracy features`. Scoring
-always uses the ones above.
+The thresholds for a pause, a long pause and a chunk are options of `oracy features`. A model is
+scored with those that it was fitted with.
 
 A feature needs *words* (a transcript will do), *speech* (words heard in a recording) or *sound* (a
 recording). Without that, or without the prompt or text that it compares with, it is empty. Speech

@@ -108,8 +108,8 @@ class Engine:
     ) -> ResponseScore:
         """Score one response. A file that cannot be read raises `UnreadableError`."""
         model, task = load_model(model), with_overrides(task or Task(), prompt, text)
-        analysis = self.analyze(source, task.text, id=id)
-        task = replace(task, text=analysis.text)
+        analysis = self.analyze(source, task.text, id=id).answering(task)
+        task = analysis.asked()
         return score_response(analysis, task, model_for(task, model, self.model))
 
     def attempt(
@@ -164,7 +164,7 @@ class Engine:
         if transcript is None and old.recognizer == "transcript":
             transcript = old.recognized
         if not old.duration and not old.audio:
-            return analyze_transcript(id, without_notes(transcript or ""), text)
+            return analyze_transcript(id, without_notes(transcript or ""), text).answering(old.task)
         if old.audio is None or not Path(old.audio).is_file():
             raise UnreadableError(
                 f"{name}: its words or text must be aligned again, but its recording "
@@ -177,7 +177,7 @@ class Engine:
                 f"{name}: {old.audio} is not the recording that it was made from. "
                 "Put its own recording beside it."
             )
-        return new
+        return new.answering(old.task)
 
 
 def lost(error: Exception, id: str, name: str, task: Task) -> ResponseScore:

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 import fakes
 import fsspec
@@ -40,7 +39,7 @@ def batch(tmp_path_factory):
 
 @contextmanager
 def python(*arguments, **options):
-    environment = os.environ | {"PYTHONPATH": str(Path(fakes.__file__).parent)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     command = [sys.executable, *map(str, arguments)]
     with subprocess.Popen(command, env=environment, text=True, **options) as process:
         try:
@@ -62,7 +61,7 @@ def wait_until(condition):
 
 
 def kept(out):
-    return len(list(out.glob(".oracy/*/*/[!.]*.gz")))
+    return len(list(out.glob(".oracy/*/*/*/[!.]*.gz")))
 
 
 def has_ended(process):
@@ -93,6 +92,25 @@ def test_a_stopped_run_goes_on_and_ends_with_the_same_files(batch, heard, cli, t
     assert cli(*arguments).exit_code == 0
     assert 0 < len(heard()) == COUNT - done
     assert contents(tmp_path) == expected
+
+
+def test_workers_end_with_a_parent_that_nobody_has_waited_for(batch, heard, tmp_path):
+    with command("score", batch[0], "-o", tmp_path, "--jobs", 2) as run:
+        wait_until(lambda: kept(tmp_path))
+        workers = psutil.Process(run.pid).children()
+        run.kill()
+        wait_until(lambda: all(map(has_ended, workers)))
+
+
+@pytest.mark.parametrize("fault", ["crash", "hang"])
+def test_a_file_that_ends_or_stops_its_worker_gets_a_row_even_alone(
+    cli, heard, tmp_path, monkeypatch, fault
+):
+    monkeypatch.setattr("oracy.batch.runner.PATIENCE_SECONDS", 2)
+    done = cli("score", record(tmp_path / "a.wav", fault), "-o", tmp_path / "out")
+    (row,) = read_rows(tmp_path / "out" / "responses.csv")
+    assert (done.exit_code, row["status"], heard()) == (1, "unreadable", ["a", "a"])
+    assert row["reason"].endswith("a.wav: the worker crashed or hung on it twice.")
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_files(batch, heard, tmp_path):

@@ -101,7 +101,7 @@ def test_transcribing_again_keeps_a_correction(cli, name):
     path = Path("out", name)
     corrected = path.read_text().replace('"sink"', '"think"')
     path.write_text(corrected)
-    assert "was edited, so it is kept" in cli(*command).stderr
+    assert "has been changed since oracy wrote it" in cli(*command).stderr
     assert cli("transcribe", path, *command[2:]).exit_code == 2
     assert path.read_text() == corrected
     cli("transcribe", "out", "-o", "again", "--format", "txt")

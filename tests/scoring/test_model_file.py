@@ -99,7 +99,7 @@ def test_an_interval_is_the_logits_5th_to_95th_percentile():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('{"format": "oracy-model", "version": 2, "new": 1}', "newer version.*Upgrade oracy"),
+        ('{"format": "oracy-model", "version": 99, "new": 1}', "newer version.*Upgrade oracy"),
         ('{"format": "oracy-model"}', "version"),
         ('{"format": "oracy-model", "vers', "not JSON, or cut off"),
         ("[]", "not an oracy-model file"),

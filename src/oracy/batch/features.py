@@ -5,23 +5,24 @@ import math
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import oracy
+from oracy.batch import earlier
 from oracy.batch.inputs.grouping import with_tasks
 from oracy.batch.inputs.responses import Collection, Inputs, Response
 from oracy.batch.runner import Counts, Options, Runner
 from oracy.batch.spool import Spool
-from oracy.core import outputs
 from oracy.core.analysis import Analysis
-from oracy.core.files import StrPath, write_text
+from oracy.core.files import StrPath
 from oracy.core.results import ResponseScore, Status
 from oracy.core.thresholds import Thresholds
 from oracy.engine import load_form
 from oracy.formats import tables
+from oracy.formats.outputs import Outputs
 from oracy.measures.catalogue import FEATURE_VERSION, OWN, catalogue, measure
 from oracy.measures.sample import Sample
 from oracy.reports.rows import Row, carried_names
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 
 
 ABOUT_VERSION = 1
+THRESHOLD_COLUMNS = {name: f"{name}_threshold" for name in asdict(Thresholds())}
+"""A table has these unless it was measured with the usual thresholds."""
 
 
 @dataclass(frozen=True)
@@ -88,8 +91,9 @@ def write_features(
     collection = with_tasks(inputs, load_form(form), prompt, text)
     runner = Runner(collection.responses, options or Options())
     if path:
-        outputs.protect(collection.files(), [path, about_path(path)])
-        outputs.make_folder(path.parent)
+        earlier.check_inputs(path, collection.responses)
+        outputs = Outputs(path.parent, "")
+        outputs.claim([path, about_path(path)], collection.files())
     folder = path.parent if path else None
     # What a plug-in prints must not get into the table.
     stdout, thresholds = sys.stdout, thresholds or Thresholds()
@@ -100,9 +104,12 @@ def write_features(
         if path is None:
             tables.write_csv(table.rows, stdout, table.columns)
         else:
-            tables.write_table(table.rows, path, table.columns)
-            write_text(about_path(path), json.dumps(table.about, indent=2) + "\n")
-            outputs.remove_drafts([path.parent], runner.started)
+            if runner.counts.failed >= len(collection.responses):
+                earlier.check_loss(path, collection.responses, "No response could be read.")
+            with outputs.writing(path):
+                tables.write_table(table.rows, path, table.columns)
+            outputs.write_text(about_path(path), json.dumps(table.about, indent=2) + "\n")
+            outputs.remove_drafts()
     return runner.counts
 
 
@@ -127,11 +134,13 @@ def _measured(
 
         runner.run(lambda _: partial(_measure, thresholds=thresholds), receive)
 
-        ours = [*catalogue(), *["words"] * words, "reason"]
+        unusual = asdict(thresholds) if thresholds != Thresholds() else {}
+        stated = {THRESHOLD_COLUMNS[name]: seconds for name, seconds in unusual.items()}
+        ours = [*catalogue(), *["words"] * words, "reason", *stated]
         grouped = any(each.test for each in responses)
         given = dict.fromkeys([*collection.columns, *["test", "task"] * grouped])
         carried = carried_names((name for name in given if name != "id"), {"status", *ours})
-        blank = dict.fromkeys(catalogue(), math.nan) | {"words": ""}
+        blank = dict.fromkeys(catalogue(), math.nan) | {"words": ""} | stated
 
         def rows() -> Iterator[Row]:
             for response, row in zip(responses, spool, strict=True):
@@ -168,7 +177,7 @@ def _cells(response: Response) -> dict[str, str]:
 def _measure(
     response: Response, analysis: Analysis, recording: Path | None, *, thresholds: Thresholds
 ) -> tuple[Row, str]:
-    sample = Sample(analysis, replace(response.task, text=analysis.text), thresholds)
+    sample = Sample(analysis, analysis.asked(), thresholds)
     values = measure(sample)
     reason = verdict(sample)[0]
     row: Row = {name: value for name, value in values.items() if value is not None}

@@ -12,6 +12,7 @@ from oracy.batch import cache
 from oracy.batch.inputs import locations
 from oracy.batch.inputs.responses import Response
 from oracy.batch.workers import WorkerLostError, Workers
+from oracy.core import watchdog
 from oracy.core.analysis import Analysis
 from oracy.core.errors import SetupError
 from oracy.core.results import ResponseScore
@@ -36,7 +37,7 @@ class Networks:
     identity: str
 
     def listen(self, path: Path, **given: Any) -> Analysis:
-        with _loading:
+        with watchdog.watching(None), _loading:  # The weights may have to be downloaded.
             listener = _loaded(self)
         return listener.listen(path, **given)
 
@@ -78,6 +79,7 @@ class Job(Generic[T]):
                 if self.heard and self.keep:
                     audio = None if response.is_recording else analysis.audio
                     packed = cache.pack(replace(analysis, id="", audio=audio))
+                analysis = analysis.answering(response.task)
                 result: T | ResponseScore = self.finish(response, analysis, recording)
         except WorkerLostError:
             raise

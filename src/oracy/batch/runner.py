@@ -2,7 +2,6 @@
 
 import logging
 import sys
-import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,11 +20,11 @@ from oracy.batch.cluster import Cluster
 from oracy.batch.inputs.responses import Response
 from oracy.batch.job import Done, Finish, Job, Networks
 from oracy.batch.workers import Processes, WorkerLostError, Workers
-from oracy.core import outputs
 from oracy.core.errors import UnreadableError, UsageError
 from oracy.core.results import ResponseScore
 from oracy.core.task import Task
 from oracy.engine import load_listener, lost
+from oracy.measures.catalogue import OWN
 from oracy.plugins import Plugins
 from oracy.speech.identity import identity
 
@@ -34,6 +33,8 @@ log = logging.getLogger(__name__)
 
 # Up to this many responses are done sooner by one listener on all cores than by one on each.
 _FEW = 2
+PATIENCE_SECONDS = 60
+"""A worker that makes no progress for this long has hung."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class _Step:
     response: Response
     job: Callable[[], Done[Any]]
     receive: Callable[[Any], None]
-    entry: Path | None = None
+    slot: cache.Slot | None = None
     """Where the cache keeps its analysis."""
     retried: bool = False
 
@@ -79,13 +80,13 @@ class Runner:
 
     def __init__(self, responses: Sequence[Response], options: Options) -> None:
         self.counts = Counts(len(responses))
-        self.started = time.time()
         self.identity = identity(options.recognizer)
         self._responses, self._options = responses, options
         self._cores = options.jobs or cpu_count()
         self._few = len(responses) <= _FEW and not options.scheduler
         self._cache = cache.Cache(options.cache, self.identity) if options.cache else None
-        self._plugins = None if self._few else Plugins.pack()
+        # A user's own code may crash or hang, so it is never run in this process.
+        self._plugins = None if self._few and not OWN.get() else Plugins.pack()
         self._urgent: deque[_Step] = deque()
 
     def run(
@@ -107,7 +108,9 @@ class Runner:
         if options.scheduler:
             workers = Cluster(options.scheduler)
         else:
-            workers = Processes(1 if self._few else self._cores)
+            # Another recogniser may take many times as long over a window.
+            patience = PATIENCE_SECONDS * (1 if options.recognizer == "whisper" else 10)
+            workers = Processes(1 if self._few else self._cores, patience)
         with closing(workers), self._progress(count) as bar:
 
             def settle(index: int, result: T | ResponseScore) -> None:
@@ -120,21 +123,21 @@ class Runner:
                     if response.fault:
                         settle(index, self.note(_lost(response, response.fault)))
                         continue
-                    entry = self._cache.entry(response) if self._cache else None
+                    slot = self._cache.slot(response) if self._cache else None
                     job = Job(
                         response,
                         finish(index),
                         networks,
-                        cached=cache.read(entry),
-                        keep=entry is not None,
+                        cached=self._cache.read(slot) if self._cache and slot else None,
+                        keep=slot is not None,
                         needs_audio=needs_audio,
-                        listen_in=workers if self._few else None,
+                        listen_in=None if self._plugins else workers,
                     )
-                    yield _Step(response, job, partial(settle, index), entry)
+                    yield _Step(response, job, partial(settle, index), slot)
 
             self._drain(steps(), workers)
-        if options.cache:
-            outputs.remove_drafts(options.cache.glob("*/*"), self.started)
+        if self._cache and self.counts.failed < count:
+            self._cache.sweep()
 
     def then(
         self, name: str, job: Callable[[], T], receive: Callable[[T | ResponseScore], None]
@@ -175,12 +178,12 @@ class Runner:
                 step.retried = True
                 self._urgent.append(step)
                 return
-            crash = UnreadableError("the worker crashed on it twice.")
+            crash = UnreadableError("the worker crashed or hung on it twice.")
             done, cautions = Done(_lost(step.response, crash)), []
         for caution in cautions:
             warnings.warn(caution, stacklevel=1)
-        if step.entry and done.packed:
-            cache.write(step.entry, done.packed)
+        if self._cache and step.slot and done.packed:
+            self._cache.write(step.slot, done.packed)
         self.counts.heard += done.heard
         self.counts.reused += done.reused
         step.receive(

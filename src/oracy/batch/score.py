@@ -7,25 +7,27 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from urllib.parse import quote
 
+from oracy.batch import earlier
 from oracy.batch.inputs import names
 from oracy.batch.inputs.grouping import Group, assign_tasks
 from oracy.batch.inputs.responses import Inputs, Response, collect
 from oracy.batch.job import Finish
-from oracy.batch.report_folder import ReportFolder
 from oracy.batch.runner import Counts, Options, Runner
 from oracy.batch.scoring_job import Scored, score_one, total_test
 from oracy.batch.spool import Spool
-from oracy.core import outputs
-from oracy.core.files import StrPath, write_text
+from oracy.core.files import StrPath
 from oracy.core.results import ResponseScore, Status
 from oracy.engine import load_form
+from oracy.formats import unrecorded
+from oracy.formats.outputs import Outputs
 from oracy.formats.tables import write_table
 from oracy.reports import rows
 from oracy.reports.index import render_index
 from oracy.reports.rows import Row
 from oracy.scoring.choice import load_model, models_for
-from oracy.scoring.duplicates import Signature, find_duplicates
+from oracy.scoring.duplicates import DUPLICATE, Signature, find_duplicates
 from oracy.scoring.forms import Form
 from oracy.scoring.model import Model
 from oracy.scoring.totals import check_total
@@ -33,6 +35,7 @@ from oracy.scoring.totals import check_total
 log = logging.getLogger(__name__)
 
 RESPONSES, TESTS, INDEX = "responses.csv", "tests.csv", "index.html"
+REPORTS = "reports"
 PREVIEW_ROWS = 20
 
 
@@ -47,7 +50,7 @@ class Summary:
 
 def score_batch(
     inputs: Inputs,
-    out: Path,
+    out: StrPath,
     *,
     form: Form | StrPath | None = None,
     prompt: str | None = None,
@@ -58,7 +61,7 @@ def score_batch(
     options: Options | None = None,
 ) -> Summary:
     """Write responses.csv, tests.csv, index.html and the reports."""
-    form, model = load_form(form), load_model(model)
+    out, form, model = Path(out), load_form(form), load_model(model)
     collection = collect(inputs)
     responses = collection.responses
     groups = assign_tasks(collection, form, prompt, text)
@@ -67,30 +70,33 @@ def score_batch(
 
     lone = [index for index, response in enumerate(responses) if not response.test]
     titles = [*(group.test for group in groups), *(responses[index].id for index in lone)]
-    folder = ReportFolder(out, titles if reports else [])
-    tables = [out / name for name in (RESPONSES, TESTS, INDEX)]
-    outputs.protect(collection.files(), chain(tables, folder.paths()))
-    outputs.make_folder(out)
+    pages = [f"{REPORTS}/{name}.html" for name in names.file_names(titles)] if reports else []
+    earlier.check_inputs(out / RESPONSES, responses)
+    outputs, files = (
+        Outputs(out, "score"),
+        [out / name for name in (RESPONSES, TESTS, INDEX, *pages)],
+    )
+    outputs.claim(dict.fromkeys([*files, *unrecorded.listed_reports(out)]), collection.files())
+    (out / ".reports-v1.json").unlink(missing_ok=True)
     _announce(groups, responses)
-    folder.begin()
 
     def finish(index: int) -> Finish[Scored]:
         own = models.get(index, model)
         return partial(score_one, model=own, reports=reports, audio=reports and audio)
 
     with Spool[Row](len(responses), out) as spool:
-        tally = _Tally(runner, responses, groups, lone, folder, spool, form, model, reports)
+        tally = _Tally(runner, responses, groups, lone, outputs, pages, spool, form, model)
         runner.run(
             finish,
             tally.receive,
             order=chain((i for group in groups for i in group.members if i is not None), lone),
             needs_audio=reports and audio,
         )
+        if runner.counts.failed >= len(responses):
+            earlier.check_loss(out / RESPONSES, responses, "No response could be read.")
         summary = _write_tables(tally, collection.columns, out)
-    # A mistyped path should not cost the reports of the run before.
-    if summary.statuses[Status.UNREADABLE] < len(responses):
-        folder.remove_others(runner.started)
-    outputs.remove_drafts([out], runner.started)
+    outputs.remove_earlier()
+    outputs.remove_drafts()
     return summary
 
 
@@ -133,11 +139,12 @@ class _Tally:
     responses: list[Response]
     groups: list[Group]
     lone: list[int]
-    folder: ReportFolder
+    outputs: Outputs
+    pages: list[str]
+    """Where the reports go: those of the tests, then those of the lone responses."""
     spool: Spool[Row]
     form: Form | None
     model: Model | None
-    reports: bool
     tests: dict[str, Row] = field(default_factory=dict)
     signatures: dict[int, Signature | None] = field(default_factory=dict)
     _under_way: dict[str, dict[int, Scored]] = field(default_factory=dict)
@@ -157,10 +164,17 @@ class _Tally:
         row = rows.response_row(
             scored.result, audio=audio, test=response.test, task=response.task_name
         )
-        link = "" if response.test else self.folder.write(self._pages[index], scored.page)
+        link = "" if response.test else self._write(self._pages[index], scored.page)
         self.spool[index] = row | {"report": link}
         if response.test:
             self._join(self._test_numbers[response.test], index, scored)
+
+    def _write(self, number: int, page: str | None) -> str:
+        """Save a report, if there is one, and give its link from the index."""
+        if page is None:
+            return ""
+        self.outputs.write_text(self.outputs.folder / self.pages[number], page)
+        return quote(self.pages[number])
 
     def _join(self, number: int, index: int, scored: Scored) -> None:
         group = self.groups[number]
@@ -171,14 +185,19 @@ class _Tally:
         del self._under_way[group.test]
         members = [None if each is None else arrived[each] for each in group.members]
         job = partial(
-            total_test, group.test, members, form=self.form, model=self.model, reports=self.reports
+            total_test,
+            group.test,
+            members,
+            form=self.form,
+            model=self.model,
+            reports=bool(self.pages),
         )
         self.runner.then(f"Test {group.test}", job, partial(self._receive_test, number))
 
     def _receive_test(self, number: int, result: tuple[Row, str | None] | ResponseScore) -> None:
         test = self.groups[number].test
         row, page = ({"test": test}, None) if isinstance(result, ResponseScore) else result
-        self.tests[test] = row | {"report": self.folder.write(number, page)}
+        self.tests[test] = row | {"report": self._write(number, page)}
 
 
 def _write_tables(tally: _Tally, manifest_columns: list[str], out: Path) -> Summary:
@@ -199,15 +218,17 @@ def _write_tables(tally: _Tally, manifest_columns: list[str], out: Path) -> Summ
     def response_rows() -> Iterator[Row]:
         for index, (response, row) in enumerate(zip(tally.responses, tally.spool, strict=True)):
             if index in duplicates:
-                row["advisories"] = ";".join(filter(None, (row["advisories"], "duplicate")))
+                row["advisories"] = ";".join(filter(None, (row["advisories"], DUPLICATE)))
             if response.test:
                 row["report"] = tally.tests[response.test]["report"]
             yield row | {name: response.cells.get(column, "") for column, name in carried.items()}
 
     tests = [tally.tests[group.test] for group in tally.groups]
     columns = [*rows.RESULT_COLUMNS, *traits, *rows.DETAIL_COLUMNS, *carried.values(), *features]
-    write_table(response_rows(), out / RESPONSES, columns)
-    write_table(tests, out / TESTS, rows.TEST_COLUMNS)
-    write_text(out / INDEX, render_index(response_rows(), tests))
+    with tally.outputs.writing(out / RESPONSES):
+        write_table(response_rows(), out / RESPONSES, columns)
+    with tally.outputs.writing(out / TESTS):
+        write_table(tests, out / TESTS, rows.TEST_COLUMNS)
+    tally.outputs.write_text(out / INDEX, render_index(response_rows(), tests))
     first = list(islice(response_rows(), PREVIEW_ROWS))
     return Summary(statuses, len(tests), tally.runner.counts, first, tests[:PREVIEW_ROWS])

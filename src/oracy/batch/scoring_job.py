@@ -6,18 +6,17 @@ from pathlib import Path
 
 from oracy.batch.inputs.responses import Response
 from oracy.core.analysis import Analysis
-from oracy.core.audio import RATE, embeddable, read_audio
+from oracy.core.audio import embeddable
 from oracy.core.errors import UnreadableError
 from oracy.core.results import ResponseScore, Status
 from oracy.engine import Engine
-from oracy.formats.provenance import describes
+from oracy.formats.provenance import is_of
 from oracy.reports.learner import render_response, render_test
 from oracy.reports.rows import Row, test_row
 from oracy.scoring.duplicates import Signature, signature
 from oracy.scoring.forms import Form
 from oracy.scoring.model import Model
 from oracy.scoring.totals import total
-from oracy.speech.signal.loudness import frame_power
 
 
 @dataclass(frozen=True)
@@ -60,14 +59,9 @@ def total_test(
 
 
 def _playable(response: Response, analysis: Analysis, recording: Path) -> tuple[bytes, str] | None:
-    # A saved analysis is scored as well without its recording.
+    # A saved analysis is scored as well without its recording, and someone else's voice must
+    # not get into its report by having the same file name.
     with suppress(UnreadableError):
-        if response.is_recording or _is_of(analysis, recording):
+        if response.is_recording or is_of(analysis, recording):
             return embeddable(recording)
     return None
-
-
-def _is_of(analysis: Analysis, recording: Path) -> bool:
-    """Someone else's voice must not get into a report by having the same file name."""
-    samples = read_audio(recording)
-    return describes(analysis, len(samples) / RATE, frame_power(samples).tolist())

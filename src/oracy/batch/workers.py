@@ -4,6 +4,7 @@ import os
 import signal
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -13,13 +14,14 @@ from typing import Any, Protocol, TypeVar, cast
 import loky
 import psutil
 
+from oracy.core import watchdog
 from oracy.core.environment import ONE_THREAD
 
 T = TypeVar("T")
 
 
 class WorkerLostError(Exception):
-    """The worker died while it held the job."""
+    """The worker died, or hung, while it held the job."""
 
 
 class Workers(Protocol):
@@ -35,8 +37,9 @@ class Processes:
     They are loky's, since the standard pool's workers run the user's script again.
     """
 
-    def __init__(self, count: int) -> None:
-        self.width = count
+    def __init__(self, count: int, patience: float) -> None:
+        """A job that makes no progress for `patience` seconds ends its worker."""
+        self.width, self._patience = count, patience
         self._threads = ThreadPoolExecutor(count)
         # A killed worker cannot delete the recording that it fetched, so we do.
         self._scratch = tempfile.TemporaryDirectory(prefix="oracy-")
@@ -57,7 +60,7 @@ class Processes:
     def _call(self, job: Callable[[], T]) -> T:
         pool = self._idle.get()
         try:
-            return cast(T, pool.submit(job).result())
+            return cast(T, pool.submit(_watched, job, self._patience).result())
         except loky.process_executor.TerminatedWorkerError as error:
             pool = self._pool()
             raise WorkerLostError from error
@@ -75,10 +78,17 @@ class Processes:
         return pool
 
 
+def _watched(job: Callable[[], T], patience: float) -> T:
+    with watchdog.watching(patience):
+        return job()
+
+
 def _start(parent: int) -> None:
     def follow() -> None:
         with suppress(psutil.Error):
-            psutil.Process(parent).wait()
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
         os._exit(0)
 
     threading.Thread(target=follow, daemon=True).start()  # A killed parent cannot stop us.

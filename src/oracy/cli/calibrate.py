@@ -15,10 +15,7 @@ def calibrate(
         Argument(metavar="MANIFEST", help="Rated recordings, or their table of features."),
     ],
     output: shared.ModelFile,
-    human: Annotated[
-        list[str] | None,
-        shared.column("The ratings. Repeatable.  [default: human, and human2 if it is there]"),
-    ] = None,
+    human: shared.Raters = None,
     scale: shared.Scale = None,
     step: shared.Step = None,
     group: shared.Group = None,

@@ -13,8 +13,8 @@ from oracy.core.errors import UsageError
 def train(
     context: Context,
     table: shared.Table,
-    human: shared.Human,
     output: shared.ModelFile,
+    human: shared.Raters = None,
     method: Annotated[
         str, Option(metavar="M", help="fixed, equal, ols, nnls, tree or ensemble.")
     ] = "nnls",

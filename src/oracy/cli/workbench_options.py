@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from oracy.workbench.fitted import Training
 
 
+_MOST_DROPPED = 5
+
+
 def column(help: str, *flags: str) -> Any:
     return Option(*flags, metavar="COL", help=help)
 
@@ -23,6 +26,10 @@ ModelFile = Annotated[
     Path, Option("--output", "-o", metavar="MODEL.json", help="The model file to write.")
 ]
 Human = Annotated[list[str], column("The ratings. Give it again for each further rater.")]
+Raters = Annotated[
+    list[str] | None,
+    column("The ratings. Repeatable.  [default: human, and human2 if it is there]"),
+]
 Scale = Annotated[
     tuple[float, float] | None,
     Option(metavar="MIN MAX", help="The lowest and the highest rating that can be given."),
@@ -77,7 +84,12 @@ def show_training(training: "Training") -> None:
             for _, row in training.scopes.iterrows()
         ]
         print_table(rows, list(training.scopes.columns), len(rows))
-    for note in training.notes:
+    notes = training.notes
+    dropped = [note for note in notes if note.startswith("Dropped")]
+    if len(dropped) > _MOST_DROPPED:
+        notes = [note for note in notes if note not in dropped]
+        notes.append(f"Dropped {len(dropped)} features. The notes in the model's file say why.")
+    for note in notes:
         say(note)
 
 

@@ -1,10 +1,12 @@
 """What was heard in one recording: plain data, from which all else follows in milliseconds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from oracy.core.task import Task, with_overrides
 
 FRAME_SECONDS = 0.02
 VOWELS = frozenset(
@@ -139,6 +141,19 @@ class Analysis:
     """Such as `whisper-base`, `vosk:NAME` or `transcript`."""
     audio: str | None = None
     """The path of the recording."""
+    task: Task | None = None
+    """What was asked, apart from the `text`."""
+
+    def asked(self, given: Task | None = None) -> Task:
+        """The whole task: its own, with whatever is `given` in its place."""
+        given = given or Task()
+        stated: dict[str, Any] = {name: value for name, value in vars(given).items() if value}
+        own = replace(with_overrides(self.task or Task(), given.prompt, None), **stated)
+        return replace(own, text=self.text)
+
+    def answering(self, given: Task | None) -> "Analysis":
+        task = replace(self.asked(given), text=None)
+        return replace(self, task=None if task == Task() else task)
 
     @property
     def timed(self) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
+from oracy.core import watchdog
 from oracy.core.errors import SetupError
 
 
@@ -22,7 +23,7 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
         return path
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{path}.lock"):
+        with watchdog.watching(None), FileLock(f"{path}.lock"):
             if not path.exists():
                 # One name for the draft, so that what a killed process left is cleared away.
                 draft = path.with_name(f".{path.name}.part")

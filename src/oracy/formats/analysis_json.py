@@ -26,7 +26,7 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
     record |= {
         "audio_relative": route(analysis.audio, folder),
         "pauses": [span._asdict() for span in analysis.pauses(pause) if analysis.timed],
-        "checksums": _checksums(analysis),
+        "checksums": _checksums(analysis) | {"measured": _measured(json.loads(_encode(record)))},
         "sound": sound,
     }
     lines = []
@@ -56,7 +56,9 @@ def read_json(path: Path) -> Saved:
     if now["text"] != then.get("text", now["text"]):
         return Saved(analysis, corrected=True)
     _check_times(analysis, path)
-    return Saved(analysis)
+    if "measured" in then:
+        return Saved(analysis, adjusted=then["measured"] != _measured(record))
+    return Saved(analysis, adjusted=_times_disagree(analysis, record))
 
 
 def _present(value: Any) -> dict[str, Any]:
@@ -73,6 +75,22 @@ def _checksums(analysis: Analysis) -> dict[str, str]:
         "recognized": checksum([analysis.recognized]),
         "text": checksum([analysis.text or ""]),
     }
+
+
+def _measured(record: dict[str, Any]) -> str:
+    parts = [record.get(key) for key in ("words", "fragments", "ratings", "task")]
+    return checksum([json.dumps(parts, sort_keys=True)])
+
+
+def _times_disagree(analysis: Analysis, record: dict[str, Any]) -> bool:
+    """With no checksum of them, a word's times show a change against its phones' and the pauses."""
+    gaps = [span._asdict() for span in analysis.pauses(0)]
+    listed = record.get("pauses")
+    return (isinstance(listed, list) and any(pause not in gaps for pause in listed)) or any(
+        (word.start, word.end) != (word.phones[0].start, word.phones[-1].end)
+        for word in analysis.tokens
+        if word.phones
+    )
 
 
 @cache

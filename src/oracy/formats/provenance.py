@@ -8,6 +8,9 @@ from pathlib import Path
 from statistics import fmean
 
 from oracy.core.analysis import Analysis
+from oracy.core.audio import RATE, read_audio
+from oracy.core.errors import UnreadableError
+from oracy.speech.signal.loudness import frame_power
 
 # Decoders pad a recording differently by a few frames.
 _SAME_DURATION_SECONDS = 0.25
@@ -24,6 +27,8 @@ class Saved:
     """Words to align to the recording, where the file's own measurements cannot be used."""
     corrected: bool = False
     """Someone changed its words or its text."""
+    adjusted: bool = False
+    """Someone changed what is used as it stands, such as its times."""
 
 
 def checksum(words: Iterable[str]) -> str:
@@ -48,6 +53,14 @@ def locate(path: Path, audio: str | None, route: str | None) -> str | None:
         if os.path.isfile(path.parent / known):  # noqa: PTH113 (Path.is_file raises on bad names)
             return str((path.parent / known).resolve())
     return audio
+
+
+def is_of(analysis: Analysis, recording: Path) -> bool:
+    try:
+        samples = read_audio(recording)
+    except UnreadableError:
+        return False
+    return describes(analysis, len(samples) / RATE, frame_power(samples).tolist())
 
 
 def describes(analysis: Analysis, duration: float, power: Sequence[float]) -> bool:

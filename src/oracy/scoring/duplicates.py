@@ -16,6 +16,7 @@ from oracy.language.meaning.overlap import runs
 Id = TypeVar("Id", bound=Hashable)
 Signature = dict[str, str]
 
+DUPLICATE = "duplicate"
 # Short honest answers to one question can be the same by chance.
 FEWEST_WORDS = 25
 # The share of word pairs in common. With one word in ten misheard, a copy keeps about .68.
@@ -49,7 +50,7 @@ def signature(analysis: Analysis | None) -> Signature | None:
 
 
 def marked_duplicate(result: ResponseScore) -> ResponseScore:
-    return replace(result, advisories=tuple(dict.fromkeys((*result.advisories, "duplicate"))))
+    return replace(result, advisories=tuple(dict.fromkeys((*result.advisories, DUPLICATE))))
 
 
 def with_duplicates_marked(results: Sequence[ResponseScore | None]) -> list[ResponseScore | None]:

@@ -13,6 +13,7 @@ from pydantic import Field, model_validator
 from oracy.core.errors import UnreadableError, UsageError
 from oracy.core.files import MODELS
 from oracy.core.results import Contribution
+from oracy.core.thresholds import Thresholds
 from oracy.language.meaning.content_vectors import ContentVectors
 from oracy.scoring.intervals import Intervals
 from oracy.scoring.predictors import Columns, Linear, Predictor, Vector, scores_of
@@ -60,13 +61,15 @@ def prompt_key(prompt: str | None) -> str:
 
 class Model(Stored):
     format: str = "oracy-model"
-    version: int = 1
+    version: int = 2
     name: str
     method: str = "fixed"
     fitted_on: str
     """The data, in a sentence that a report can quote."""
     recognizer: str | None = None
     feature_version: int | str | None = None
+    thresholds: Thresholds | None = None
+    """What counted as a pause in its features, where that is known."""
     scale: tuple[float, float]
     bounded: bool = True
     """Whether scores are held within the scale."""
@@ -74,6 +77,8 @@ class Model(Stored):
     """Whether it was fitted on scripted tasks, where that is known."""
     judge: Predictor
     """The generic model, which any prompt that is not in `prompts` gets."""
+    guard: Linear | None = None
+    """Points that are added whichever predictor scores, and were not left to the fit."""
     prompt_column: str = "prompt"
     prompts: dict[str, PromptRule] = Field(default_factory=dict)
     """By `prompt_key`, as is `content`."""
@@ -111,6 +116,7 @@ class Model(Stored):
     @property
     def features(self) -> tuple[str, ...]:
         predictors = [self.judge, *self.specific.values()]
+        predictors += [self.guard] if self.guard else []
         predictors += [self.filter.judge] if self.filter else []
         return tuple(dict.fromkeys(name for predictor in predictors for name in predictor.features))
 
@@ -128,16 +134,18 @@ class Model(Stored):
     ) -> Prediction:
         """Score one response. An absent feature is None, or is left out."""
         predictor, shift = self._predictor_for(prompt)
-        columns = _as_columns(features, predictor)
-        score = float(scores_of(predictor, columns)[0]) + shift
+        parts = [predictor, *filter(None, [self.guard])]
+        columns = _as_columns(features, *parts)
+        score = sum(float(scores_of(part, columns)[0]) for part in parts) + shift
         if math.isnan(score):
-            absent = ", ".join(name for name in predictor.features if np.isnan(columns[name][0]))
+            absent = ", ".join(name for name, value in columns.items() if np.isnan(value[0]))
             raise MissingFeatureError(
                 f"The model {self.name} needs features that this response lacks: {absent}."
             )
         contributions = tuple(
             Contribution(name, features.get(name), float(points[0]))
-            for name, points in predictor.points(columns).items()
+            for part in parts
+            for name, points in part.points(columns).items()
         )
         traits = {
             trait: float(self._held(value + shift)[0])
@@ -158,7 +166,7 @@ class Model(Stored):
                 predictor, shift = self._predictor_for(prompt)
                 own = {name: columns[name][rows] for name in predictor.features}
                 scores[rows] = scores_of(predictor, own) + shift
-        return self._held(scores)
+        return self._held(scores + scores_of(self.guard, columns) if self.guard else scores)
 
     def interval(self, mean: float, tasks: int = 1) -> tuple[float, float] | None:
         """The 90% prediction interval for the raters' mean score over this many tasks."""
@@ -184,5 +192,6 @@ class Model(Stored):
         return np.clip(scores, *self.scale) if self.bounded else scores
 
 
-def _as_columns(features: Mapping[str, float | None], predictor: Predictor) -> Columns:
-    return {name: np.array([features.get(name)], dtype=float) for name in predictor.features}
+def _as_columns(features: Mapping[str, float | None], *predictors: Predictor) -> Columns:
+    names = (name for predictor in predictors for name in predictor.features)
+    return {name: np.array([features.get(name)], dtype=float) for name in names}

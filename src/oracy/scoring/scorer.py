@@ -6,6 +6,7 @@ from dataclasses import replace
 from oracy.core.analysis import Analysis
 from oracy.core.results import ResponseScore, Status
 from oracy.core.task import Task
+from oracy.core.thresholds import Thresholds
 from oracy.feedback import tips
 from oracy.language.meaning.content_vectors import ContentVectors
 from oracy.measures.catalogue import FEATURE_VERSION, measure
@@ -21,7 +22,7 @@ def score_response(analysis: Analysis, task: Task, model: Model | None = None) -
     task = replace(task, text=task.text or analysis.text)
     model = model or model_for(task)
     _warn_of_mismatch(model, analysis)
-    sample = Sample(analysis, task)
+    sample = Sample(analysis, task, model.thresholds or Thresholds())
     result = ResponseScore(
         analysis.id,
         Status.ANOMALOUS,

@@ -28,6 +28,12 @@ def in_task_order(names: Sequence[str | None], count: int) -> list[int | None]:
         if len(names) != count or _speak_of_tasks(list(files.values()), count):
             raise
         placed = {at: at for at in files}
+    moved = [files[at] for task, at in placed.items() if task != at]
+    # With None among them, the places were chosen too, and a bare number may be the learner's.
+    if moved and len(files) < len(names) == count and not all(_found(_LABELLED, moved)):
+        raise UsageError(
+            f"{moved[0]} has the number of one task and the place of another. Name it like task1."
+        )
     return [placed.get(task) for task in range(count)]
 
 
@@ -57,7 +63,9 @@ def _speak_of_tasks(names: Sequence[str], count: int) -> bool:
     numbers = [set(found) for found in _found(_NUMBER, names)]
     own = [found - set.intersection(*numbers) for found in numbers]
     numbered = sum(len(found) == 1 and 1 <= min(found) <= count for found in own)
-    return any(_found(_LABELLED, names)) or 2 * numbered >= len(names)
+    # A recorder counts its files from 0, or from none, which agrees with their order.
+    counted = [max(found, default=0) for found in own] == list(range(len(names)))
+    return any(_found(_LABELLED, names)) or (2 * numbered >= len(names) and not counted)
 
 
 def _only_column(numbers: list[list[int]], count: int) -> tuple[int, ...] | None:

@@ -9,6 +9,7 @@ import numpy as np
 from oracy.core.errors import UsageError
 from oracy.core.results import ResponseScore, Status, TestScore, TotalStatus
 from oracy.core.task import Task
+from oracy.core.thresholds import Thresholds
 from oracy.scoring.choice import model_for, models_for, scale_map, shipped_model
 from oracy.scoring.forms import Form, Points, Scale, usual_scale
 from oracy.scoring.model import SHIPPED, Model
@@ -131,10 +132,22 @@ def _scale_without_form(test: str, models: list[Model]) -> Scale:
             f"Test {test} has both scripted and spontaneous tasks, whose scores are on different "
             "scales. Give a --form that says how to total them, or put them in separate tests."
         )
-    ours = all(each.name in SHIPPED and each == shipped_model(each.name) for each in models)
+    # Whatever its name, and whatever filter it was given, one that scores as ours does is ours.
+    shipped = [_scoring(shipped_model(name)) for name in SHIPPED]
+    ours = all(_scoring(each) in shipped for each in models)
     if ours and scales == {usual_scale().tasks}:
         return usual_scale()
     return Scale.model_construct(tasks=scales.pop())
+
+
+def _scoring(model: Model) -> tuple[object, ...]:
+    return (
+        model.judge,
+        model.guard,
+        model.prompts,
+        model.intervals,
+        model.thresholds or Thresholds(),
+    )
 
 
 def _mapped(score: float, points: Points, *, back: bool = False) -> float:

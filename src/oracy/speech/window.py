@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from oracy.core import watchdog
 from oracy.core.audio import Samples
 from oracy.speech.align.recognized import place_recognized
 from oracy.speech.align.segments import Segment, fit, has_words
@@ -55,6 +56,7 @@ class Heard:
 
 
 def hear(samples: Samples, start: int, base: Whisper, heads: Heads, chosen: Recognizer) -> Heard:
+    watchdog.progress()
     encoding = base.encode(samples)
     posteriors = phone_posteriors(
         frame_features(samples, encoding), heads.native, heads.learner, start

@@ -8,7 +8,7 @@ from fastapi import Depends, Request
 from filelock import FileLock, Timeout
 
 from oracy.core.errors import UsageError
-from oracy.core.outputs import make_folder
+from oracy.core.files import make_folder
 from oracy.engine import Engine
 from oracy.scoring.choice import models_for
 from oracy.scoring.forms import Form, shipped_forms

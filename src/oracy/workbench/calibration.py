@@ -8,29 +8,26 @@ import pandas as pd
 
 from oracy.batch.features import features
 from oracy.core.errors import UsageError
-from oracy.core.outputs import protect
 from oracy.core.results import Status
 from oracy.fitting.calibration import NEEDS, Calibration
 from oracy.fitting.rated import NoModelError, Rated
 from oracy.fitting.validation import cross_validate
 from oracy.formats import tables
+from oracy.formats.outputs import claim_file
 from oracy.formats.tables import TableSource
 from oracy.formats.tables.manifest import COLUMNS
-from oracy.measures.catalogue import OWN, catalogue, check_known
-from oracy.measures.declaration import Trait
+from oracy.measures.catalogue import OWN, check_known
 from oracy.scoring.model import CONTENT_FEATURES, Model
 from oracy.scoring.predictors import Linear, scores_of
 from oracy.workbench import fitted, reading
 from oracy.workbench.evaluation import write_evaluation
 from oracy.workbench.fitted import Training
-from oracy.workbench.origin import is_scripted, origin_of
+from oracy.workbench.origin import check_thresholds, is_scripted, origin_of
 from oracy.workbench.reading import Names, RatedTable, Roles, Scale, listed
-from oracy.workbench.results import files_among
+from oracy.workbench.results import claim_results
 
 # Enough for a slope and an intercept.
 ADVISED_RESPONSES = 30
-# In a scripted task these describe the text, and not the speaker.
-_OF_THE_TEXT = (Trait.VOCABULARY, Trait.GRAMMAR, Trait.CONTENT)
 
 
 def calibrate(
@@ -58,21 +55,22 @@ def calibrate(
     `human` is by default `human`, and `human2` where there is one. With `output` the model is
     saved there, and its evaluation goes to `report`, by default a folder beside it.
     """
-    inputs = files_among(manifest, model)
-    protect(inputs, files_among(output))
+    saving = claim_file(output, manifest, model)
     named = [*listed(human), *listed(group), *listed(outside)]
     frame = tables.as_table(manifest, [*COLUMNS, "human", "human2", *named]).copy()
     for name, value in (("prompt", prompt), ("text", text)):
         if value:
             frame[tables.find_column(frame, name) or name] = value
-    second = ["human2"] if tables.find_column(frame, "human2") else []
-    roles = Roles(listed(human) or ["human", *second], listed(group), listed(outside))
+    roles = Roles(reading.raters(frame, human), listed(group), listed(outside))
     rated = RatedTable(frame, roles, scale, step)
     # Whatever is wrong with the ratings is found before hours of listening.
     fitted.rated_responses(rated, {})
     rated.scores(rated.ratings[:, 0])
     scripted = _is_scripted(rated)
     base, _ = _base(model, scripted)
+
+    report = report or (output and report_folder(Path(output)))
+    results = claim_results(report, [manifest, model, output]) if report else None
 
     measured = frame.drop(columns=[tables.find_column(frame, name) for name in roles.named])
     # A manifest may hold ratings that are named like our features, but never a count of words.
@@ -85,6 +83,7 @@ def calibrate(
             manifest,
             prompt=prompt,
             text=text,
+            thresholds=base.thresholds,
             words=True,
             recognizer=recognizer,
             jobs=jobs,
@@ -96,14 +95,16 @@ def calibrate(
     scripted = scripted or bool(is_scripted(measured))
     base, predictor = _base(model, scripted)
     data = _responses(rated, measured, predictor, scripted)
+    origin = origin_of(manifest, measured, base.features)
+    check_thresholds(base, origin, measured)
+    origin["scripted"] = scripted
     blank = Model(
         name=fitted.model_name(output, "calibrated"),
         fitted_on=fitted.provenance(rated, data),
         scale=rated.scale,
         judge=predictor,
         filter=base.filter,
-        scripted=scripted,
-        **origin_of(manifest, measured, ()),
+        **origin,
     )
     own = tuple(name for name in OWN.get() if name in data.columns)
     calibration = Calibration(predictor, base.name, blank, reading.directions(), own)
@@ -112,10 +113,10 @@ def calibrate(
     if failed.any() and "reason" in measured.columns:
         training = replace(training, unreadable=tuple(tables.texts(measured, "reason")[failed]))
     if output is not None:
-        training.model.save(output)
-        report = report or report_folder(Path(output))
-    if report is not None:
-        write_evaluation(training.evaluation, Path(report), inputs + files_among(output))
+        with saving:
+            training.model.save(output)
+    if results:
+        write_evaluation(training.evaluation, results)
     return training
 
 
@@ -127,7 +128,11 @@ def _base(model: Model | str | Path | None, scripted: bool) -> tuple[Model, Line
     base = Model.load(model or ("read-aloud" if scripted else "practice"))
     if not isinstance(base.judge, Linear):
         raise UsageError(f"The model {base.name} is no weighted sum, so it cannot be calibrated.")
-    return base, base.judge
+    # As a term, its guard keeps its weight as that of `read-aloud` does.
+    gain = base.guard.slope / base.judge.slope if base.guard else 0
+    guards = base.guard.terms if base.guard else ()
+    terms = [each.model_copy(update={"weight": each.weight * gain}) for each in guards]
+    return base, base.judge.model_copy(update={"terms": (*base.judge.terms, *terms)})
 
 
 def _is_scripted(rated: RatedTable) -> bool:
@@ -144,9 +149,7 @@ def _is_scripted(rated: RatedTable) -> bool:
 
 
 def _responses(rated: RatedTable, measured: pd.DataFrame, base: Linear, scripted: bool) -> Rated:
-    names = reading.feature_names(measured, (), ())
-    if scripted:
-        names = [name for name in names if catalogue()[name].trait not in _OF_THE_TEXT]
+    names = reading.feature_names(measured, (), (), scripted=scripted)
     columns = {name: np.full(len(measured), np.nan) for name in base.features}
     for name in dict.fromkeys((*names, *base.features)):
         if tables.find_column(measured, name):

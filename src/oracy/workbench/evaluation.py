@@ -12,6 +12,7 @@ from oracy.evaluation.assessment import Evaluation, assess
 from oracy.evaluation.scores import Scores
 from oracy.fitting.levels import on_levels, trimmed
 from oracy.formats import tables
+from oracy.formats.outputs import Outputs
 from oracy.formats.tables import TableSource
 from oracy.formats.tables.grids import header_key
 from oracy.scoring.predictors import Vector
@@ -25,7 +26,7 @@ from oracy.workbench.reading import (
     read_numbers,
     some_rows,
 )
-from oracy.workbench.results import files_among, write_results
+from oracy.workbench.results import claim_results, write_results
 
 
 def evaluate(
@@ -83,7 +84,7 @@ def evaluate(
         total_cuts=total_cuts,
     )
     if output is not None:
-        write_evaluation(evaluation, Path(output), files_among(table))
+        write_evaluation(evaluation, claim_results(output, [table]))
     return evaluation
 
 
@@ -119,11 +120,11 @@ def assess_rated(
     return replace(evaluation, metrics=metrics)
 
 
-def write_evaluation(evaluation: Evaluation, folder: Path, inputs: list[Path]) -> None:
+def write_evaluation(evaluation: Evaluation, outputs: Outputs) -> None:
     from oracy.reports.evaluation import render_evaluation
 
     page = render_evaluation(evaluation)
-    write_results(folder, evaluation.metrics, evaluation.tables, page, inputs)
+    write_results(outputs, evaluation.metrics, evaluation.tables, page)
 
 
 def _bounds(

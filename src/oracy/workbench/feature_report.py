@@ -9,7 +9,7 @@ from oracy.formats import tables
 from oracy.formats.tables import TableSource
 from oracy.workbench import reading
 from oracy.workbench.reading import Names, listed
-from oracy.workbench.results import files_among, write_results
+from oracy.workbench.results import claim_results, write_results
 
 
 def feature_report(
@@ -41,5 +41,5 @@ def feature_report(
         about = {"source": Path(tables.source_of(frame)).name, "n": len(frame)}
         about |= {"human": human, "length": length}
         page = render_features(study, about)
-        write_results(Path(output), about, study.tables, page, files_among(table))
+        write_results(claim_results(output, [table]), about, study.tables, page)
     return study

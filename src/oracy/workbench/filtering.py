@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from oracy.core.errors import UsageError
-from oracy.core.outputs import protect
 from oracy.evaluation.scores import person_codes
 from oracy.fitting.filters import filter_metrics, fit_filter, held_out_rejections
 from oracy.fitting.rated import NoModelError, Rated
 from oracy.formats import tables
+from oracy.formats.outputs import claim_file
 from oracy.formats.tables import TableSource
 from oracy.scoring.model import Model
 from oracy.scoring.screening import FEATURES
 from oracy.workbench import fitted, reading
+from oracy.workbench.origin import check_thresholds, origin_of
 from oracy.workbench.reading import Names, RatedTable, Roles, listed
-from oracy.workbench.results import files_among
 
 FEWEST_OF_EACH = 5
 _LABELS = {
@@ -50,9 +50,10 @@ def train_filter(
     """
     if not 0 <= false_positives < 100:
         raise UsageError("--false-positives is a percentage, from 0 to under 100.")
-    protect(files_among(table, model), files_among(output))
+    saving = claim_file(output, table, model)
     base, wanted = Model.load(model), listed(features) or list(FEATURES)
     frame = tables.as_table(table, [anomalous, *wanted]).copy()
+    check_thresholds(base, origin_of(table, frame, wanted), frame)
     cells = [cell.casefold() for cell in tables.texts(frame, anomalous)]
     if unknown := [row for row, cell in enumerate(cells) if cell not in _LABELS]:
         raise tables.cell_error(frame, anomalous, unknown[0], "is not yes or no, nor 1 or 0.")
@@ -81,5 +82,6 @@ def train_filter(
     name = fitted.model_name(output, base.name)
     result = base.model_copy(update={"name": name, "filter": own, "notes": (*base.notes, *notes)})
     if output is not None:
-        result.save(output)
+        with saving:
+            result.save(output)
     return FilterTraining(result, metrics, notes)

@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oracy.batch.features import about_path
+from oracy.batch.features import THRESHOLD_COLUMNS, about_path
+from oracy.core.errors import UsageError
 from oracy.core.thresholds import Thresholds
 from oracy.formats import tables
 from oracy.formats.tables import TableSource
-from oracy.measures.catalogue import catalogue
+from oracy.measures.catalogue import CATALOGUE, catalogue
+from oracy.scoring.model import Model
 
 log = logging.getLogger(__name__)
 
@@ -39,15 +41,41 @@ def origin_of(source: TableSource, table: pd.DataFrame, features: Iterable[str])
             about = dict(json.loads(about_path(Path(source)).read_bytes()))
     if about.get("format") != "oracy-features":
         about = {}
-    if about and about.get("thresholds") != asdict(Thresholds()):
-        warnings.warn(
-            "The table was measured with its own pause thresholds, and `oracy score` uses the "
-            "usual ones. Use a model only on tables that were measured as its own was.",
-            stacklevel=3,
-        )
     origin = {key: about.get(key) or None for key in ("recognizer", "feature_version")}
-    if about and set(features) & set(catalogue()):
-        origin["scripted"] = is_scripted(table)
+    # From its own columns first, since a table is copied and saved without the file beside it.
+    origin["scripted"] = is_scripted(table)
+    stated = {
+        name: set(tables.numbers(table, column))
+        for name, column in THRESHOLD_COLUMNS.items()
+        if tables.find_column(table, column)
+    }
+    if any(len(values) > 1 or np.isnan(*values) for values in stated.values()):
+        raise UsageError(
+            f"{tables.source_of(table)}: its rows were measured with different pauses."
+        )
+    seconds = {name: float(*values) for name, values in stated.items()} or about.get("thresholds")
+    if seconds and set(features) & set(CATALOGUE):
+        origin["thresholds"] = Thresholds(**seconds)
     if unknown := sorted(about.get("own_features", {}).keys() - {*catalogue(), *features}):
         log.info("The table's %s can be used with --plugin.", ", ".join(unknown))
     return origin
+
+
+def check_thresholds(model: Model, origin: dict[str, Any], table: pd.DataFrame) -> None:
+    """Refuse a table whose pauses are not the ones that the model was fitted on."""
+    theirs, source = origin.get("thresholds"), tables.source_of(table)
+    if theirs and model.thresholds and theirs != model.thresholds:
+        raise UsageError(
+            f"{source} was measured with {_options(theirs)}, and the model {model.name} was fitted "
+            f"with {_options(model.thresholds)}. Measure the table again with those."
+        )
+    if theirs and not model.thresholds and theirs != Thresholds():
+        warnings.warn(
+            f"{source} was measured with {_options(theirs)}, and the model {model.name} does not "
+            "say what it was fitted with. Its scores hold only if that was the same.",
+            stacklevel=3,
+        )
+
+
+def _options(thresholds: Thresholds) -> str:
+    return " ".join(f"--{name.replace('_', '-')} {s:g}" for name, s in asdict(thresholds).items())

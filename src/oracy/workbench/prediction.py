@@ -7,17 +7,16 @@ import numpy as np
 import pandas as pd
 
 from oracy.core.errors import UsageError
-from oracy.core.outputs import protect
 from oracy.core.results import Status
 from oracy.fitting.content import content_columns
 from oracy.fitting.rated import Rated
 from oracy.formats import tables
+from oracy.formats.outputs import claim_file
 from oracy.formats.tables import TableSource
 from oracy.scoring.model import CONTENT_FEATURES, Model
 from oracy.scoring.predictors import Vector
-from oracy.workbench.origin import origin_of
+from oracy.workbench.origin import check_thresholds, origin_of
 from oracy.workbench.reading import prompt_keys, read_numbers, some_rows, statuses
-from oracy.workbench.results import files_among
 
 
 def predict(
@@ -34,10 +33,10 @@ def predict(
     """
     if output is not None:
         tables.check_writable(Path(output))
-        protect(files_among(table, model), [Path(output)])
+    saving = claim_file(output, table, model)
     model = Model.load(model)
     frame = tables.as_table(table, hints=model.features)
-    _warn_of_mismatch(model, table, frame)
+    _check_origin(model, table, frame)
     data = _responses(frame, model, prompt)
     columns = data.columns | content_columns(model, data)
     scores = model.predict(columns, None if data.prompts is None else data.prompts.tolist())
@@ -65,11 +64,13 @@ def predict(
             "Give the new one another name, with --column."
         )
     new = pd.DataFrame(added, index=frame.index)
-    if output is not None and Path(output).suffix.lower() != ".parquet":
-        tables.write_table(pd.concat([frame, new], axis=1), Path(output))
     result = pd.concat([frame if frame is table else tables.typed(frame), new], axis=1)
-    if output is not None and Path(output).suffix.lower() == ".parquet":
-        tables.write_table(result, Path(output))
+    if output is not None:
+        as_written = Path(output).suffix.lower() != ".parquet"
+        with saving:
+            tables.write_table(
+                pd.concat([frame, new], axis=1) if as_written else result, Path(output)
+            )
     return result
 
 
@@ -97,8 +98,9 @@ def _responses(frame: pd.DataFrame, model: Model, prompt: str | None) -> Rated:
     return Rated(columns, nothing, np.arange(len(frame)), prompts, words=words)
 
 
-def _warn_of_mismatch(model: Model, table: TableSource, frame: pd.DataFrame) -> None:
+def _check_origin(model: Model, table: TableSource, frame: pd.DataFrame) -> None:
     origin = origin_of(table, frame, model.features)
+    check_thresholds(model, origin, frame)
     if model.scripted is not None and origin.get("scripted") == (not model.scripted):
         raise UsageError(
             f"{tables.source_of(frame)}: the model {model.name} is only for responses "

@@ -29,6 +29,7 @@ Scale = tuple[float, float]
 MOST_LEVELS = 1000
 MOST_GROUPS = 500
 LARGEST_NUMBER = 1e15
+_OF_THE_TEXT = (Trait.LENGTH, Trait.VOCABULARY, Trait.GRAMMAR, Trait.CONTENT)
 
 
 def listed(names: Names | None) -> list[str]:
@@ -185,6 +186,13 @@ class RatedTable:
         return values
 
 
+def raters(table: pd.DataFrame, given: Names) -> list[str]:
+    """The columns of ratings: `human` by default, and with it `human2` where there is one."""
+    names = listed(given) or ["human"]
+    usual = list(map(header_key, names)) == ["human"] and tables.find_column(table, "human2")
+    return [*names, "human2"] if usual else names
+
+
 def read_numbers(table: pd.DataFrame, name: str) -> Vector:
     values = tables.numbers(table, name)
     if (huge := np.abs(values) > LARGEST_NUMBER).any():
@@ -221,20 +229,27 @@ def some_rows(rows: Sequence[Any]) -> str:
 
 
 def feature_names(
-    table: pd.DataFrame, given: Names | None, others: Iterable[str], *, signal: bool = False
+    table: pd.DataFrame,
+    given: Names | None,
+    others: Iterable[str],
+    *,
+    signal: bool = False,
+    scripted: bool = False,
 ) -> list[str]:
     """The given features or, by default, the catalogue's that the table holds.
 
-    The default leaves out those of the signal, which describe the microphone, and `others`.
+    The default leaves out `others`, those of the signal, which describe the microphone, and for
+    `scripted` responses those that describe the text.
     """
     taken = {header_key(name) for name in others}
     ours = {header_key(name): name for name in catalogue()}
     if not (names := listed(given)):
         there = {header_key(str(name)) for name in table.columns} - taken
+        unfit = [*[Trait.SIGNAL] * (not signal), *_OF_THE_TEXT * scripted]
         return [
             name
             for key, name in ours.items()
-            if key in there and (signal or catalogue()[name].trait != Trait.SIGNAL)
+            if key in there and catalogue()[name].trait not in unfit
         ]
     for name in names:
         tables.column(table, name)

@@ -1,53 +1,47 @@
-"""The files of an evaluation, and care for the inputs that lie among them."""
+"""The files of an evaluation."""
 
 import json
 import math
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from oracy.core.files import write_text
-from oracy.core.outputs import make_folder, protect
+from oracy.core.files import StrPath
+from oracy.formats import unrecorded
+from oracy.formats.outputs import Outputs
 from oracy.formats.tables import write_table
 
 METRICS_VERSION = 1
 
 
-def files_among(*sources: object) -> list[Path]:
-    return [Path(each) for each in sources if isinstance(each, str | Path)]
+def claim_results(folder: StrPath, inputs: Iterable[object]) -> Outputs:
+    """Before the work: the folder of an evaluation, unless that would replace a user's file."""
+    outputs, folder = Outputs(folder, "evaluate"), Path(folder)
+    files = [folder / "metrics.json", folder / "report.html", *unrecorded.listed_tables(folder)]
+    outputs.claim(
+        (path for path in files if path.suffix != ".csv" or not outputs.receipt(path)), inputs
+    )
+    return outputs
 
 
 def write_results(
-    folder: Path,
-    metrics: Mapping[str, Any],
-    tables: Mapping[str, pd.DataFrame],
-    page: str,
-    inputs: Iterable[Path],
+    outputs: Outputs, metrics: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], page: str
 ) -> None:
     """`metrics.json`, `report.html` and a CSV file for each table."""
-    inputs, names = list(inputs), [f"{name}.csv" for name in tables]
-    make_folder(folder)
-    protect(inputs, [folder / name for name in (*names, "metrics.json", "report.html")])
-    stale = _earlier_tables(folder) - set(names)
+    folder, names = outputs.folder, [f"{name}.csv" for name in tables]
+    outputs.claim(folder / name for name in names)
     for name, table in zip(names, tables.values(), strict=True):
-        write_table(table, folder / name)
-    write_text(folder / "report.html", page)
+        with outputs.writing(folder / name):
+            write_table(table, folder / name)
+    outputs.write_text(folder / "report.html", page)
     content = _plain({"version": METRICS_VERSION, **metrics, "tables": names})
-    write_text(folder / "metrics.json", json.dumps(content, indent=1, allow_nan=False) + "\n")
-    # An earlier run's table would be taken for this one's.
-    for path in folder.glob("*.csv"):
-        if path.name in stale and not any(path.samefile(each) for each in inputs):
-            path.unlink()
-
-
-def _earlier_tables(folder: Path) -> set[str]:
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        return set(json.loads((folder / "metrics.json").read_bytes())["tables"])
-    return set()
+    outputs.write_text(
+        folder / "metrics.json", json.dumps(content, indent=1, allow_nan=False) + "\n"
+    )
+    outputs.remove_earlier()
 
 
 def _plain(value: Any) -> Any:

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from oracy.core.errors import UsageError
-from oracy.core.outputs import protect
 from oracy.evaluation.agreement import agreement
 from oracy.evaluation.correlations import compare
 from oracy.fitting import scopes
@@ -18,20 +17,22 @@ from oracy.fitting.methods import fit_predictor
 from oracy.fitting.rated import SCOPES, NoModelError, Rated, Recipe
 from oracy.fitting.validation import cross_validate
 from oracy.formats import tables
+from oracy.formats.outputs import claim_file
 from oracy.formats.tables import TableSource
+from oracy.scoring.choice import shipped_model
 from oracy.scoring.model import Model
-from oracy.scoring.predictors import Vector
+from oracy.scoring.predictors import Linear, Vector, scores_of
 from oracy.workbench import fitted, reading
 from oracy.workbench.evaluation import write_evaluation
 from oracy.workbench.fitted import Training
-from oracy.workbench.origin import origin_of
+from oracy.workbench.origin import is_scripted, origin_of
 from oracy.workbench.reading import Names, RatedTable, Roles, Scale, listed
-from oracy.workbench.results import files_among
+from oracy.workbench.results import claim_results
 
 
 def train(
     table: TableSource,
-    human: Names,
+    human: Names = (),
     method: str = "nnls",
     *,
     output: str | Path | None = None,
@@ -54,16 +55,22 @@ def train(
 
     With `output` the model is saved there, and with `report` that folder gets its evaluation.
     """
-    weights, inputs = dict(weights or {}), files_among(table)
+    weights = dict(weights or {})
     priors = priors if isinstance(priors, str) else tuple(priors)
     recipe = Recipe(method, weights, {}, as_given, rescale, scope, priors, criterion)
     if weights and features and set(listed(features)) != set(weights):
         raise UsageError("--features and --weights must name the same features.")
-    protect(inputs, files_among(output))
-    roles = Roles(listed(human), listed(group), speaker=speaker, prompt=prompt)
-    frame = tables.as_table(table, [*roles.named, *listed(features), *weights])
+    saving = claim_file(output, table)
+    named = [*listed(human), *listed(group), *filter(None, (speaker, prompt))]
+    frame = tables.as_table(table, [*named, "human", *listed(features), *weights])
+    roles = Roles(reading.raters(frame, human), listed(group), speaker=speaker, prompt=prompt)
     rated = RatedTable(frame, roles, scale, step)
-    names = reading.feature_names(frame, list(weights) or features, roles.human)
+    # Left to choose the features of readings, we must not choose the text's, nor drop its guard.
+    is_reading = not (weights or features) and bool(is_scripted(frame))
+    names = reading.feature_names(
+        frame, list(weights) or features, roles.human, scripted=is_reading
+    )
+    results = claim_results(report, [table, output]) if report else None
     if not names:
         raise reading.no_features(frame)
     data = _responses(rated, names, as_given, prompt_group)
@@ -84,9 +91,14 @@ def train(
         "bounded": scale is not None or not as_given,
         "prompt_column": prompt or "prompt",
     }
+    guard = _omissions(rated.scale) if is_reading else None
 
     def fit(responses: Rated, wanted: Sequence[str], notes: list[str]) -> dict[str, Model]:
-        generic = Model(judge=fit_predictor(responses, recipe, notes), **fields)
+        if guard:
+            columns = {k: v for k, v in responses.columns.items() if k != "completeness"}
+            unguarded = responses.human - scores_of(guard, responses.columns)
+            responses = replace(responses, columns=columns, human=unguarded)
+        generic = Model(judge=fit_predictor(responses, recipe, notes), guard=guard, **fields)
         return {each: _scoped(generic, each, responses, recipe) for each in wanted}
 
     notes = rated.account() + fitted.shortcomings(rated, data)
@@ -106,11 +118,21 @@ def train(
     model = model.model_copy(update={"notes": tuple(notes)})
     comparison = _comparison(validated, held_out, rated.step) if by_prompt else pd.DataFrame()
     training = Training(model, notes, held_out[scope], validated, rated, comparison)
-    if report is not None:
-        write_evaluation(training.evaluation, Path(report), inputs)
+    if results:
+        write_evaluation(training.evaluation, results)
     if output is not None:
-        model.save(output)
+        with saving:
+            model.save(output)
     return training
+
+
+def _omissions(scale: Scale) -> Linear:
+    """Rated sets hold too few half-read texts to teach their cost, so it is `read-aloud`'s."""
+    shipped = shipped_model("read-aloud")
+    assert isinstance(shipped.judge, Linear)
+    (term,) = (each for each in shipped.judge.terms if each.feature == "completeness")
+    slope = shipped.judge.slope * (scale[1] - scale[0]) / (shipped.scale[1] - shipped.scale[0])
+    return Linear(terms=(term,), intercept=0, slope=slope)
 
 
 def _responses(rated: RatedTable, names: list[str], as_given: bool, family: str | None) -> Rated:

@@ -9,12 +9,11 @@ from oracy.batch.inputs.responses import Response, collect
 from oracy.batch.runner import Options, Runner
 from oracy.core.analysis import Analysis
 from oracy.core.errors import MissingError, UsageError
-from oracy.core.outputs import protect
 from oracy.core.results import ResponseScore
 from oracy.evaluation.recognition import WordErrors, word_errors
 from oracy.formats import tables
+from oracy.formats.outputs import claim_file
 from oracy.formats.tables import TableSource
-from oracy.workbench.results import files_among
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def wer(
     """
     if output is not None:
         tables.check_writable(Path(output))
-        protect(files_among(table), [Path(output)])
+    saving = claim_file(output, table)
     frame = tables.as_table(table, [reference, *filter(None, [recognized])])
     references = tables.texts(frame, reference)
     ids = frame.index.tolist()
@@ -74,7 +73,8 @@ def wer(
         for row, each in errors.items()
     )
     if output is not None:
-        tables.write_table(by_response, Path(output))
+        with saving:
+            tables.write_table(by_response, Path(output))
     total = sum(errors.values(), WordErrors())
     return Recognition(total, by_response, len(frame) - len(rows), len(rows) - len(errors))
 

@@ -15,6 +15,7 @@ from oracy.core.audio import probe
 from oracy.core.containers import EXTENSIONS
 from oracy.core.errors import UnreadableError
 from oracy.formats import analysis_json
+from oracy.formats.provenance import is_of
 from oracy.formats.transcripts import saved, textgrid
 
 log = logging.getLogger(__name__)
@@ -122,15 +123,19 @@ def _one_for_each_recording(recordings: list[str], records: list[str]) -> list[F
         except UnreadableError:
             versions[path, None] = [(0, path)]
             continue
-        rank = 0 if record.corrected else 2 if path.lower().endswith(saved.JSON) else 3
-        versions.setdefault(record.analysis.audio or (path, None), []).append((rank, path))
+        audio = record.analysis.audio
+        adjusted = record.adjusted and (
+            audio not in versions or is_of(record.analysis, Path(audio or ""))
+        )
+        rank = 0 if record.corrected or adjusted else 2 if path.lower().endswith(saved.JSON) else 3
+        versions.setdefault(audio or (path, None), []).append((rank, path))
     found = []
     for files in versions.values():
         best = min(files)[0]
         recording = next((path for rank, path in files if rank == 1), None)
         for path in (path for rank, path in files if rank == best):
             if recording and best == 0:
-                log.info("%s has corrected words, and is used in place of %s.", path, recording)
+                log.info("%s has been corrected, and is used in place of %s.", path, recording)
             found.append(Found(path, recording if recording and best == 0 else path))
     return sorted(found, key=lambda each: natural(each.stands_for))
 

@@ -1,15 +1,20 @@
 """Which responses make one person's test, and what each was asked."""
 
+import math
 import re
 import unicodedata
-from dataclasses import dataclass
-from functools import lru_cache
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import Any
 
 from oracy.batch.inputs import names
 from oracy.batch.inputs.names import Segments
 from oracy.batch.inputs.responses import Collection, Inputs, Response, collect
 from oracy.core.errors import UsageError
 from oracy.core.task import Task, with_overrides
+from oracy.formats.tables.numerals import NumeralError, parse
 from oracy.scoring.forms import Form
 from oracy.scoring.task_order import match_tasks
 
@@ -63,7 +68,59 @@ def assign_tasks(
         response.task_name = cells.get("task") or response.task_name
         asked = prompt or cells.get("prompt"), text or cells.get("text")
         response.task = overridden(response.task, *asked)
-    return groups
+        if not prompt and (stated := _stated(response)):
+            response.task = _shared(replace(response.task, **stated))
+    return groups if form else _with_skipped_tasks(groups, responses)
+
+
+def _stated(response: Response) -> dict[str, Any]:
+    """The rest of a task, where a manifest gives it."""
+    cells = response.cells
+    stated: dict[str, Any] = {"passage": cells.get("passage")}
+    # A column of that name may hold the feature, or a rater's mark, and those are numbers.
+    points = map(str.strip, cells.get("key_points", "").splitlines())
+    stated["key_points"] = tuple(
+        point for point in points if re.search(r"\w\s+\w|[^\W\d]{5}", point)
+    )
+    with suppress(NumeralError):
+        (seconds,) = parse([cells.get("speaking_seconds", "")])
+        stated["speaking_seconds"] = seconds if 0 < seconds < math.inf else None
+    return {name: value for name, value in stated.items() if value}
+
+
+def _with_skipped_tasks(groups: list[Group], responses: list[Response]) -> list[Group]:
+    """A test with only some of the tasks that others in its manifest have has skipped the rest."""
+    placed: dict[str, dict[str, int]] = {}
+    kinds: dict[str, Counter[frozenset[str]]] = {}
+    for group in groups:
+        members = [index for index in group.members if index is not None]
+        tasks = {_task_key(responses[index].task_name): index for index in members}
+        if "" not in tasks and len(tasks) == len(members):
+            placed[group.test] = tasks
+            kinds.setdefault(responses[members[0]].manifest, Counter())[frozenset(tasks)] += 1
+
+    @cache
+    def whole(manifest: str, own: frozenset[str]) -> list[str]:
+        largest, every = max(map(len, kinds[manifest])), frozenset[str]().union(*kinds[manifest])
+        # Each may have skipped another task. More tasks than that are a pool to draw from.
+        options = (
+            [every] if len(every) <= largest + 1 else [k for k, _ in kinds[manifest].most_common()]
+        )
+        fullest = max((each for each in options if own <= each), key=len)
+        return sorted(fullest, key=names.natural)
+
+    def completed(group: Group) -> Group:
+        if not (tasks := placed.get(group.test)):
+            return group
+        keys = whole(responses[next(iter(tasks.values()))].manifest, frozenset(tasks))
+        return Group(group.test, tuple(map(tasks.get, keys))) if len(keys) > len(tasks) else group
+
+    return list(map(completed, groups))
+
+
+def _task_key(name: str) -> str:
+    """Equal for `Task 2`, `task2` and `task 02`."""
+    return re.sub(r"\s|(?<!\d)0+(?=\d)", "", name.casefold())
 
 
 def _named_tests(responses: list[Response]) -> dict[str, list[int]]:
@@ -105,7 +162,7 @@ def _group(test: str, members: dict[int, Response], form: Form | None) -> Group:
     for response in members.values():
         response.test = test
     if form is None:
-        return Group(test, tuple(_in_task_order(members)))
+        return Group(test, tuple(_by_task_column(members)))
     placed = _place(members, len(form.tasks))
     for position, index in placed.items():
         members[index].task_name = str(position + 1)
@@ -118,7 +175,7 @@ def _shared(task: Task) -> Task:
     return task
 
 
-def _in_task_order(members: dict[int, Response]) -> list[int]:
+def _by_task_column(members: dict[int, Response]) -> list[int]:
     tasks: dict[str, int] = {}
     for index, response in members.items():
         task = response.cells.get("task")

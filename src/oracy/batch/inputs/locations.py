@@ -12,7 +12,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from oracy.core import watchdog
 from oracy.core.errors import OUT_OF_ROOM, MissingError, OracyError, SetupError, UnreadableError
+from oracy.core.files import digest
 
 MAX_DOWNLOAD_BYTES = 4 * 2**30
 # A longer file is known by its size and time, since reading it would hold up the batch.
@@ -100,7 +102,8 @@ def local_copy(location: str, name: str) -> Iterator[Path]:
         if is_url(location):
             scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="oracy-"))
             path = Path(scratch, "input" + Path(segments(location)[-1]).suffix[:16])
-            _download(location, path)
+            with watchdog.watching(None):
+                _download(location, path)
         try:
             yield path
         except OracyError as error:
@@ -119,8 +122,7 @@ def stamp(location: str) -> str | None:
         status = path.stat()
         if status.st_size > _MAX_HASHED_BYTES:
             return f"{location} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return digest(path)
     except (OSError, ValueError, UnreadableError):
         return None
 

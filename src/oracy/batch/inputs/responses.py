@@ -45,6 +45,12 @@ class Response:
         return self.location is not None and not is_saved(self.location)
 
     @property
+    def is_here(self) -> bool:
+        """As far as can be told without asking another machine."""
+        local = self.location is not None and not locations.is_url(self.location)
+        return not self.fault and not (local and is_absent(self.location or ""))
+
+    @property
     def origin(self) -> str:
         return f"{self.manifest}, row {self.row}" if self.manifest else self.name
 

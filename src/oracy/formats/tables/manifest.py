@@ -7,6 +7,7 @@ from oracy.core.errors import UsageError
 from oracy.formats.tables.reading import EXTENSIONS, read_columns
 
 COLUMNS = ("audio", "id", "test", "task", "speaker", "prompt", "text", "transcript")
+TASK_COLUMNS = ("passage", "key_points", "speaking_seconds")
 _RATINGS = ("human", "human2")
 # How R, pandas, Excel and people write an empty cell. In `id` and `test` it may be a name.
 _NOTHING = re.compile(r"#?N/?A|n/a|NaN|nan|NULL|null|[-–—]+")
@@ -21,7 +22,7 @@ def is_manifest(name: str) -> bool:
 
 def read_manifest(path: Path) -> dict[int, dict[str, str]]:
     """Each row's cells as text, by the row number that a spreadsheet shows."""
-    numbers, columns, _ = read_columns(path, expect=(*COLUMNS, *_RATINGS))
+    numbers, columns, _ = read_columns(path, expect=(*COLUMNS, *TASK_COLUMNS, *_RATINGS))
     if "audio" not in columns and "transcript" not in columns:
         raise UsageError(
             f"{path}: a manifest needs a column audio that names each recording, or a column "

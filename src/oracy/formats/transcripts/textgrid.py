@@ -7,10 +7,12 @@ from urllib.parse import parse_qsl, urlencode
 
 from praatio import textgrid
 from praatio.utilities.errors import PraatioException
+from pydantic import TypeAdapter
 
 from oracy.core.analysis import Analysis
 from oracy.core.containers import EXTENSIONS
 from oracy.core.errors import UnreadableError
+from oracy.core.task import Task
 from oracy.core.thresholds import Thresholds
 from oracy.formats.provenance import Saved, checksum, locate, route
 
@@ -19,6 +21,8 @@ VERSION = 1
 SOURCE_TIER = "oracy"
 # What aligners call a silence.
 _SILENCES = frozenset({"sil", "sp", "spn", "<eps>", "<sil>", "<p:>", "<unk>"})
+
+_TASK = TypeAdapter(Task)
 
 Interval = tuple[float, float, str]
 
@@ -33,6 +37,7 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
         "audio": analysis.audio,
         "audio_relative": route(analysis.audio, folder),
         "text": analysis.text,
+        "task": analysis.task and _TASK.dump_json(analysis.task, exclude_defaults=True).decode(),
         "checksum": checksum(label for _, _, label in words),
     }
     # As a query string it holds no quotes or brackets, which trip readers of TextGrids.
@@ -82,11 +87,26 @@ def read_textgrid(path: Path) -> Saved:
         )
     words = labels[named[0]]
     audio = locate(path, source.get("audio"), source.get("audio_relative")) or _namesake(path)
+    try:
+        task = _TASK.validate_json(source["task"]) if "task" in source else None
+    except ValueError as error:
+        raise UnreadableError(f"{path}: its tier {SOURCE_TIER} was changed. Undo that.") from error
     return Saved(
-        Analysis(path.stem, grid.maxTimestamp, (), text=source.get("text"), audio=audio),
+        Analysis(path.stem, grid.maxTimestamp, (), text=source.get("text"), audio=audio, task=task),
         " ".join(word for word in words if word not in _SILENCES),
         corrected=checksum(words) != source.get("checksum"),
     )
+
+
+def is_as_written(path: Path) -> bool:
+    """Whether it has our tiers and no others, with every word still over its own phones."""
+    grid = textgrid.openTextgrid(str(path), False, "silence", "rename")
+    if grid.tierNames != ("words", "phones", "pauses", SOURCE_TIER):
+        return False
+    words, phones, pauses, _ = grid.tiers
+    edges = {time for tier in (phones, pauses) for each in tier.entries for time in each[:2]}
+    spoken = (each for each in words.entries if each.label not in ("uh", "um"))
+    return all(each.start in edges and each.end in edges for each in spoken)
 
 
 def _lasting(intervals: Iterable[Interval]) -> list[Interval]:
