@@ -3,7 +3,6 @@
 Each command is the function NAME of `cli/NAME.py`, and imports what is heavy only when it runs.
 """
 
-import os
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -11,8 +10,8 @@ import typer
 from typer.core import TyperGroup
 
 import oracy
+from oracy.cli import process
 from oracy.cli.messages import say, showing_messages
-from oracy.core.environment import ONE_THREAD
 from oracy.core.errors import OracyError, UsageError
 
 COMMANDS = (
@@ -84,5 +83,5 @@ for _name in COMMANDS:
 
 
 def main() -> None:
-    os.environ.update(ONE_THREAD)
+    process.prepare()
     app(prog_name="oracy")

@@ -48,9 +48,8 @@ def showing_messages() -> Iterator[None]:
 
 
 def print_text(text: str) -> None:
-    """Print what may hold a user's names, whatever the terminal's encoding."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(_CONTROL.sub("\ufffd", text).encode(encoding, "replace").decode(encoding))
+    """Print what may hold a user's names."""
+    print(_CONTROL.sub("\ufffd", text))
 
 
 def print_table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str], total: int) -> None:

@@ -3,6 +3,7 @@
 NO_TELEMETRY = {
     # Else ONNX Runtime stores a device's id and reports to Microsoft as soon as it is imported.
     "ORT_DISABLE_TELEMETRY": "1",
+    # The one download then says nothing of this machine, and hf-xet reports nothing on it.
     "HF_HUB_DISABLE_TELEMETRY": "1",
 }
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
-from filelock import FileLock
 
 from oracy.core import watchdog
 from oracy.core.errors import SetupError
@@ -21,6 +20,8 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
     path = cache_folder() / name
     if path.exists():
         return path
+    from filelock import FileLock
+
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with watchdog.watching(None), FileLock(f"{path}.lock"):

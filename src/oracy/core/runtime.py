@@ -33,6 +33,11 @@ def session(path: Path, threads: int, *, cuda: bool = False) -> onnxruntime.Infe
         raise
     # ONNX Runtime's errors share no base class.
     except Exception as error:
+        if closed := [file for file in path.parent.iterdir() if not os.access(file, os.R_OK)]:
+            raise SetupError(
+                f"{closed[0]}: this account may not read it. Ask its owner to run: "
+                f'chmod -R a+rX "{path.parent}"'
+            ) from error
         raise SetupError(
             f"{path}: the network cannot be loaded. Delete its folder and try again. ({error})"
         ) from error

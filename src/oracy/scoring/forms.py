@@ -1,5 +1,6 @@
 """Test forms: the tasks of a test, and how their scores become one result."""
 
+import re
 import tomllib
 from enum import StrEnum
 from functools import cache
@@ -19,9 +20,14 @@ from pydantic import (
 from oracy.core.errors import UsageError
 from oracy.core.files import MODELS
 from oracy.core.task import Task
+from oracy.scoring.stored import read_limited
 
 FORM_VERSION = 1
 FORMS = MODELS / "forms"
+MAX_FORM_MB = 1
+# tomllib's memory grows with the square of the parts in a key such as `a.b.c`.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
+_MOST_FAULTS = 10
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Points = tuple[tuple[float, float], ...]
@@ -138,7 +144,7 @@ class Form(_Strict):
         """A shipped form by its name, or a TOML file."""
         if str(name_or_path) in shipped_forms():
             return _shipped(str(name_or_path))
-        if not Path(name_or_path).is_file():
+        if not Path(name_or_path).exists():
             raise UsageError(
                 f"{name_or_path}: there is no such form. "
                 f"Name a form file, or one of {', '.join(shipped_forms())}."
@@ -155,15 +161,23 @@ def _shipped(name: str) -> Form:
     return _read(FORMS / f"{name}.toml")
 
 
-def _read(path: Path) -> Form:
+def _parsed(path: Path) -> dict[str, Any]:
+    too_deep = UsageError(f"{path}: nested too deeply to be a form.")
     try:
-        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        text = read_limited(path, "form", MAX_FORM_MB).decode("utf-8-sig")
+        if _DEEP_KEY.search(text):
+            raise too_deep
+        return tomllib.loads(re.sub("\r\n?", "\n", text))
+    except RecursionError:
+        raise too_deep from None
     except UnicodeDecodeError as error:
         raise UsageError(f"{path}: the form is not UTF-8 text. Save it as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         raise UsageError(f"{path}: the form is not valid TOML: {error}.") from error
-    except OSError as error:
-        raise UsageError(f"{path}: cannot be read ({error.strerror}).") from error
+
+
+def _read(path: Path) -> Form:
+    content = _parsed(path)
     version = content.get("version")
     if isinstance(version, int) and version > FORM_VERSION:
         raise UsageError(
@@ -173,7 +187,8 @@ def _read(path: Path) -> Form:
     try:
         form = Form.model_validate({"name": path.stem, "title": path.stem, **content})
     except ValidationError as error:
-        faults = "; ".join(_describe(fault["loc"], fault["msg"]) for fault in error.errors())
+        first = error.errors()[:_MOST_FAULTS]
+        faults = "; ".join(_describe(fault["loc"], fault["msg"]) for fault in first)
         raise UsageError(f"{path}: {faults}.") from error
     tasks = [_beside(path, number, task) for number, task in enumerate(form.tasks, 1)]
     return form.model_copy(update={"tasks": tasks})

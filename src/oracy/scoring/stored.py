@@ -1,6 +1,7 @@
 """What the JSON files of fitted models have in common."""
 
 import json
+import stat
 from pathlib import Path
 from typing import Self
 
@@ -8,6 +9,21 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from oracy.core.errors import UsageError
 from oracy.core.files import write_text
+
+MAX_MODEL_MB = 50
+
+
+def read_limited(path: Path, kind: str, megabytes: int) -> bytes:
+    """A pipe or a device is not opened, since it may never end."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise UsageError(f"{path}: a {kind} must be a file, not a folder, a pipe or a device.")
+        if status.st_size > megabytes * 1_000_000:
+            raise UsageError(f"{path}: past the limit of {megabytes} MB for a {kind}.")
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read ({error.strerror}).") from error
 
 
 class Data(BaseModel):
@@ -24,10 +40,10 @@ class Stored(Data):
     def read(cls, path: Path) -> Self:
         kind, newest = (cls.model_fields[name].default for name in ("format", "version"))
         try:
-            content = json.loads(path.read_bytes())
-        except OSError as error:
-            raise UsageError(f"{path}: cannot be read ({error.strerror}).") from error
-        except (ValueError, RecursionError) as error:
+            content = json.loads(read_limited(path, "model", MAX_MODEL_MB))
+        except RecursionError as error:
+            raise UsageError(f"{path}: nested too deeply to be a model.") from error
+        except ValueError as error:
             raise UsageError(f"{path}: not JSON, or cut off ({error}).") from error
         if not isinstance(content, dict) or content.get("format") != kind:
             raise UsageError(f'{path}: not an {kind} file. Its "format" should say so.')

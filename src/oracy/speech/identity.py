@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from zipfile import ZipFile
 
 from oracy.core.device import Device, device
 from oracy.core.errors import UsageError
 from oracy.core.files import MODELS
+from oracy.language.lexicon import trigram
 from oracy.speech.whisper.weights import REVISIONS, weights_name
 
 DEFAULT = "whisper-base"
@@ -58,6 +60,9 @@ def identity(recognizer: str = "whisper") -> str:
 
 @cache
 def _data_digest() -> bytes:
-    files = [*sorted(HEADS.glob("*.npz")), _REPAIRS]
-    lexicon = version("gruut-lang-en").encode()
-    return hashlib.sha256(b"".join([*(file.read_bytes() for file in files), lexicon])).digest()
+    digest = hashlib.sha256(_REPAIRS.read_bytes() + version("gruut-lang-en").encode())
+    for path in [*sorted(HEADS.glob("*.npz")), trigram.PATH]:
+        # An archive lists its checksums, which spares every start the reading of 24 MB.
+        with ZipFile(path) as archive:
+            digest.update(str([each.CRC for each in archive.infolist()]).encode())
+    return digest.digest()

@@ -1,24 +1,22 @@
 """Phones for any word: from the dictionary, from its digits, or guessed from its spelling."""
 
 import base64
+import os
 import sqlite3
 import threading
 import unicodedata
 from contextlib import closing
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import chain
 from pathlib import Path
 
-import pycrfsuite
-
 from oracy.core.hub import cached
+from oracy.language.lexicon import gruut
 from oracy.language.lexicon.numbers import readings
 
 Pronunciation = tuple[str, ...]
 """ARPAbet phones; a vowel ends in its stress digit."""
 
-_DATA = Path(str(files("gruut_lang_en")))
 _VOWELS = {
     "ɑ": "AA", "æ": "AE", "ʌ": "AH", "ə": "AH", "ɔ": "AO", "aʊ": "AW", "aɪ": "AY", "ɛ": "EH",
     "ɚ": "ER", "eɪ": "EY", "ɪ": "IH", "i": "IY", "oʊ": "OW", "ɔɪ": "OY", "ʊ": "UH", "u": "UW",
@@ -94,8 +92,7 @@ def _guessed(word: str) -> Pronunciation:
             if step and 0 <= index + step < len(letters)
         ]
         contexts.append(context)
-    with _lock:
-        labels = _letter_to_sound().tag(contexts)
+    labels = gruut.field("g2p").tag(contexts)
     symbols = "|".join(base64.b64decode(label).decode() for label in labels).split("|")
     return tuple(_ARPABET[symbol] for symbol in symbols if symbol in _ARPABET)
 
@@ -110,15 +107,8 @@ def _dictionary() -> sqlite3.Connection:
 
 def _write_indexed(path: Path) -> None:
     with closing(sqlite3.connect(path)) as copy:
-        copy.execute("ATTACH ? AS published", (str(_DATA / "lexicon.db"),))
+        copy.execute("ATTACH ? AS published", (os.fsencode(gruut.DATA / "lexicon.db"),))
         copy.executescript(
             "CREATE TABLE words AS SELECT word, pron_order, phonemes FROM published.word_phonemes;"
             "CREATE INDEX by_word ON words (word);"
         )
-
-
-@cache
-def _letter_to_sound() -> pycrfsuite.Tagger:
-    tagger = pycrfsuite.Tagger()
-    tagger.open(str(_DATA / "g2p" / "model.crf"))
-    return tagger

@@ -1,12 +1,13 @@
-"""How likely a word is in general English, by the trigram model that pocketsphinx carries."""
+"""How likely a word is in general English, by the trigram model of PocketSphinx."""
 
 import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Any
 
-import pocketsphinx
+from oracy.core.files import MODELS
+from oracy.language.lexicon.ngrams import Ngrams
 
+PATH = MODELS / "language" / "trigrams.npz"
 # A little below the rarest word that the model knows.
 UNKNOWN = -17.0
 _NATS = math.log(1.0001)  # The model counts in logarithms of this base.
@@ -14,8 +15,8 @@ _SPELLINGS = {"ok": "okay", "a.m.": "am", "p.m.": "pm", "u.s.": "us"}
 
 
 @cache
-def _model() -> Any:
-    return pocketsphinx.NGramModel.readfile(pocketsphinx.get_model_path("en-us/en-us.lm.bin"))
+def _model() -> Ngrams:
+    return Ngrams(PATH)
 
 
 @lru_cache(maxsize=20_000)
@@ -26,8 +27,8 @@ def _spelling(word: str) -> str:
 
 def log_probability(word: str, history: Sequence[str] = ()) -> float:
     """ln P(word | the last two words of the history)."""
-    newest_first = [_spelling(word), *map(_spelling, history[:-3:-1])]
-    return max(UNKNOWN, float(_model().prob(newest_first)) * _NATS)
+    score = _model().score(_spelling(word), [*map(_spelling, history[-2:])])
+    return UNKNOWN if score is None else max(UNKNOWN, score * _NATS)
 
 
 def log_probabilities(words: Sequence[str]) -> list[float]:

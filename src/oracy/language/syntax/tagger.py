@@ -2,13 +2,11 @@
 
 import base64
 import re
-import threading
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
-import gruut_lang_en
-import pycrfsuite
+from oracy.language.lexicon import gruut
 
 _CLITIC = re.compile(r"(.+?)(n't|'(?:s|m|re|ve|ll|d))")
 _REDUCED = {
@@ -17,8 +15,6 @@ _REDUCED = {
     "gotta": ("got", "to"),
     "cannot": ("can", "not"),
 }
-# The field keeps the sequence that it is tagging inside itself.
-_LOCK = threading.Lock()
 
 
 class TaggedWord(NamedTuple):
@@ -36,8 +32,7 @@ def tag(words: Sequence[str]) -> list[TaggedWord]:
         for j in range(max(0, i - 2), min(len(parts), i + 3)):
             item.update(_attributes(parts[j][0], j - i))
         items.append(item)
-    with _LOCK:
-        tags = _field().tag(items)
+    tags = gruut.field("pos").tag(items)
     return [TaggedWord(part, each, i) for (part, i), each in zip(parts, tags, strict=True)]
 
 
@@ -56,10 +51,3 @@ def _attributes(word: str, offset: int) -> dict[str, float]:
     values = dict.fromkeys(names, 1.0) | {"len(word)": len(word), "word.isdigit()": word.isdigit()}
     prefix = f"{offset:+}:" if offset else ""
     return {prefix + name: float(value) for name, value in values.items()}
-
-
-@cache
-def _field() -> Any:
-    field = pycrfsuite.Tagger()
-    field.open(str(gruut_lang_en.get_lang_dir() / "pos" / "model.crf"))
-    return field
