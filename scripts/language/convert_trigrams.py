@@ -38,7 +38,10 @@ class Trie:
         before, backoff, score, onward = self._fields(bigrams, widths)
         last = np.repeat(np.arange(size), np.diff(unigrams["next"]))
         self.bigrams = np.column_stack([before[:used], last])
-        self.bigram_scores, self.bigram_backoffs = levels[0][score[:used]], levels[1][backoff[:used]]
+        self.bigram_scores, self.bigram_backoffs = (
+            levels[0][score[:used]],
+            levels[1][backoff[:used]],
+        )
 
         before, score = self._fields(trigrams, [word_bits, CODE_BITS])
         endings = np.repeat(self.bigrams, np.diff(onward[: used + 1]), axis=0)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from oracy.core.errors import UsageError
 from oracy.core.files import write_text
 
-MAX_MODEL_MB = 50
+MAX_MODEL_MB = 100
 
 
 def read_limited(path: Path, kind: str, megabytes: int) -> bytes:
