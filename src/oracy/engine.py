@@ -7,7 +7,6 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
 
 from oracy.core.analysis import Analysis
 from oracy.core.errors import (
@@ -32,17 +31,12 @@ from oracy.scoring.model import Model
 from oracy.scoring.scorer import score_response
 from oracy.scoring.task_order import in_task_order
 from oracy.scoring.totals import total
+from oracy.speech.loading import Listens, load_listener
 
 log = logging.getLogger(__name__)
 
 Source = StrPath | Analysis
 """A recording, a saved analysis (JSON or TextGrid), or an analysis in memory."""
-
-
-class Listens(Protocol):
-    def listen(
-        self, path: Path, *, id: str, text: str | None = None, transcript: str | None = None
-    ) -> Analysis: ...
 
 
 class Engine:
@@ -201,19 +195,6 @@ def lost(error: Exception, id: str, name: str, task: Task) -> ResponseScore:
     reason = cause if cause.startswith((f"{name}:", f"{name},")) else f"{name}: {cause}"
     missing = isinstance(error, MissingError)
     return ResponseScore(id, Status.UNREADABLE, reason, task=task, missing=missing)
-
-
-def load_listener(recognizer: str, threads: int | None) -> Listens:
-    try:
-        # Saved analyses are scored without the time that the networks' libraries take to load.
-        from oracy.speech.listener import Listener
-
-        return Listener(recognizer, threads)
-    except OracyError:
-        raise
-    # It would fail for every file, so it is no one file's fault.
-    except Exception as error:
-        raise SetupError(f"The recogniser cannot be loaded ({error!r}).") from error
 
 
 def load_form(form: Form | StrPath | None) -> Form | None:

@@ -1,10 +1,9 @@
 """What a worker does with one response: get its analysis, then make something of it."""
 
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -12,41 +11,18 @@ from oracy.batch import cache
 from oracy.batch.inputs import locations
 from oracy.batch.inputs.responses import Response
 from oracy.batch.workers import WorkerLostError, Workers
-from oracy.core import watchdog
 from oracy.core.analysis import Analysis
-from oracy.core.errors import SetupError
 from oracy.core.results import ResponseScore
-from oracy.engine import Engine, Listens, lost
-from oracy.speech.identity import identity
+from oracy.engine import Engine, lost
+from oracy.language.transcript import analyze_transcript
+from oracy.speech.loading import Networks
 
 T = TypeVar("T")
 
+_STAND_IN = "I would like to tell you about a small town near the sea where we spent every summer."
+
 Finish = Callable[[Response, Analysis, Path | None], T]
 """Makes the result of a response, from its analysis and its recording on this machine."""
-
-_loading = threading.Lock()
-
-
-@dataclass(frozen=True)
-class Networks:
-    """Names a listener. Each process loads its own once, when there is something to hear."""
-
-    load: Callable[[str, int], Listens]
-    recognizer: str
-    threads: int
-    identity: str
-
-    def listen(self, path: Path, **given: Any) -> Analysis:
-        with watchdog.watching(None), _loading:  # The weights may have to be downloaded.
-            listener = _loaded(self)
-        return listener.listen(path, **given)
-
-
-@lru_cache(maxsize=1)
-def _loaded(networks: Networks) -> Listens:
-    if identity(networks.recognizer) != networks.identity:
-        raise SetupError("A worker has other weights than this machine. Install one oracy.")
-    return networks.load(networks.recognizer, networks.threads)
 
 
 @dataclass(frozen=True)
@@ -89,9 +65,22 @@ class Job(Generic[T]):
 
     def listen(self, path: Path, **given: Any) -> Analysis:
         work = partial(self.networks.listen, path, **given)
-        analysis = self.listen_in.submit(work).result() if self.listen_in else work()
+        if self.listen_in:
+            listening = self.listen_in.submit(work)
+            self._rehearse()
+            analysis = listening.result()
+        else:
+            analysis = work()
         self.heard = True
         return analysis
+
+    def _rehearse(self) -> None:
+        """Load what `finish` needs, while the worker loads its networks on another core."""
+        task = self.response.task
+        # Any fault will come again with the real response, and be reported then.
+        with suppress(Exception):
+            stand_in = analyze_transcript(self.response.id, _STAND_IN, task.text)
+            self.finish(self.response, stand_in.answering(task), None)
 
     @contextmanager
     def _analysis(self, known: Analysis | None) -> Iterator[tuple[Analysis, Path | None]]:

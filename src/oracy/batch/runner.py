@@ -18,15 +18,16 @@ from tqdm import tqdm
 from oracy.batch import cache
 from oracy.batch.cluster import Cluster
 from oracy.batch.inputs.responses import Response
-from oracy.batch.job import Done, Finish, Job, Networks
+from oracy.batch.job import Done, Finish, Job
 from oracy.batch.workers import Processes, WorkerLostError, Workers
 from oracy.core.errors import UnreadableError, UsageError
 from oracy.core.results import ResponseScore
 from oracy.core.task import Task
-from oracy.engine import load_listener, lost
+from oracy.engine import lost
 from oracy.measures.catalogue import OWN
 from oracy.plugins import Plugins
 from oracy.speech.identity import identity
+from oracy.speech.loading import Networks, load_listener
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

@@ -48,5 +48,7 @@ def track_pitch(samples: Samples, sounding: np.typing.NDArray[np.bool_]) -> Samp
 
 def _autocorrelation(frames: Samples, band: Samples | np.float32) -> Samples:
     spectrum = np.fft.rfft(frames, _FFT)
-    products = np.fft.irfft((spectrum.real**2 + spectrum.imag**2) * band)[:, : _LAGS[-1] + 2]
+    # NumPy transforms it twice as fast if it is complex already.
+    power = ((spectrum.real**2 + spectrum.imag**2) * band).astype(np.complex64)
+    products = np.fft.irfft(power)[:, : _LAGS[-1] + 2]
     return np.asarray(products / (products[:, :1] + 1e-20), np.float32)

@@ -15,6 +15,7 @@ from oracy.speech import blas
 from oracy.speech.whisper.graph import Graph, Weights
 
 _HEAD_WIDTH = 64
+_SCALE = _HEAD_WIDTH**-0.5
 
 
 @blas.one_thread()
@@ -29,7 +30,10 @@ def convert(repo: str, revision: str, folder: Path, *, quantized: bool) -> None:
     folder.mkdir()
     whisper.write_encoder(Graph(quantized=quantized), folder / "encoder.onnx")
     whisper.write_memory(Graph(quantized=quantized), folder / "memory.onnx")
-    whisper.write_decoder(Graph(quantized=quantized), folder / "decoder.onnx")
+    whisper.write_decoder(Graph(quantized=quantized, stepwise=True), folder / "decoder.onnx")
+    table = whisper["decoder.embed_tokens.weight"]
+    np.save(folder / "tokens.npy", table.astype(np.float16))
+    np.save(folder / "centre.npy", table.mean(axis=0))
     bands = whisper["encoder.conv1.weight"].shape[1]
     np.save(folder / "mel.npy", mel_filters(bands))
     shutil.copyfile(download(repo, revision, "tokenizer.json"), folder / "tokenizer.json")
@@ -70,13 +74,24 @@ class _Whisper:
         x = graph.op("Gather", x, graph.input("frames", np.int64), axis=1)
         table = self["encoder.embed_positions.weight"]
         x = graph.op("Add", x, graph.op("Gather", table, graph.input("positions", np.int64)))
-        bias_name = graph.input("bias")
+        # The fused kernel takes no bias. So each head has one more dimension, in which every
+        # query is 1 and a key is its position's bias.
+        extra = np.tile(np.arange(_HEAD_WIDTH + 1) == _HEAD_WIDTH, self._heads).astype(np.float32)
+        column = graph.op("Unsqueeze", graph.input("bias"), [1])
+        biases = graph.op("Mul", column, extra / _SCALE)
         outputs = {}
         normal = graph.normalize(x, self._width)
         for number, layer in enumerate(self._layers("encoder"), start=1):
-            query, key, value = self._projections(graph, normal, f"{layer}.self_attn")
+            (query, shift), key, value = self._projections(f"{layer}.self_attn")
+            query, shift = self._widened(query), self._widened(shift) + extra
+            keys = graph.linear(normal, *map(self._widened, key))
             mixed = graph.op(
-                "MultiHeadAttention", query, key, value, "", "", bias_name, num_heads=self._heads
+                "MultiHeadAttention",
+                graph.linear(normal, query, shift),
+                graph.op("Add", keys, biases),
+                graph.linear(normal, *value),
+                num_heads=self._heads,
+                scale=_SCALE,
             )
             x = graph.op("Add", x, self._linear(graph, mixed, f"{layer}.self_attn.out_proj"))
             x = self._feed_forward(graph, x, layer)
@@ -84,56 +99,84 @@ class _Whisper:
         graph.save(path, outputs)
 
     def write_memory(self, graph: Graph, path: Path) -> None:
-        """The keys and values that the decoder reads at every step."""
+        """The keys and values that the decoder reads at every step, in as few bytes as will do."""
         states, outputs = graph.input("states"), {}
         for number, layer in enumerate(self._layers("decoder")):
-            for part in "kv":
+            for part, order in (("k", [0, 2, 3, 1]), ("v", [0, 2, 1, 3])):
                 name = f"{layer}.encoder_attn.{part}_proj"
                 flat = self._linear(graph, states, name, after="encoder.layer_norm")
-                split = graph.op("Reshape", flat, [1, -1, self._heads, _HEAD_WIDTH])
-                outputs[f"memory_{part}{number}"] = graph.op("Transpose", split, perm=[0, 2, 1, 3])
-        graph.save(path, outputs)
+                narrow, scale, mean = graph.narrowed(flat)
+                outputs[f"{part}{number}"] = graph.op(
+                    "Transpose", self._by_head(graph, narrow), perm=order
+                )
+                outputs[f"{part}_scale{number}"] = scale
+            # The keys' mean adds the same to every position's score, and so changes nothing.
+            outputs[f"v_mean{number}"] = mean
+        graph.save(path, outputs, narrow=[name for name in outputs if "_" not in name])
 
     def write_decoder(self, graph: Graph, path: Path) -> None:
-        table = self["decoder.embed_tokens.weight"]
-        tokens = graph.op("Gather", table.astype(np.float16), graph.input("tokens", np.int64))
+        """Gives the last position's state, and roughly its product with every token's."""
         places = self["decoder.embed_positions.weight"]
         x = graph.op("Gather", places, graph.input("positions", np.int64))
-        x = graph.op("Add", graph.op("Cast", tokens, to=1), x)
+        x = graph.op("Add", graph.input("embeddings"), x)
         bias, outputs = graph.input("bias"), {}
         for number, layer in enumerate(self._layers("decoder")):
-            own, other = f"{layer}.self_attn", f"{layer}.encoder_attn"
+            own = f"{layer}.self_attn"
+            together = (np.concatenate(each) for each in zip(*self._projections(own), strict=True))
+            projected = graph.linear(graph.normalize(x, self._width), *together)
             past = [graph.input(f"past_{part}{number}") for part in "kv"]
             mixed, outputs[f"present_k{number}"], outputs[f"present_v{number}"] = graph.ops(
                 "MultiHeadAttention",
                 3,
-                *self._projections(graph, graph.normalize(x, self._width), own),
+                *graph.ops("Split", 3, projected, axis=-1, num_outputs=3),
                 *("", "", "", *past),
                 num_heads=self._heads,
                 unidirectional=1,
             )
             x = graph.op("Add", x, self._linear(graph, mixed, f"{own}.out_proj"))
-            normal = graph.normalize(x, self._width)
-            query = self._linear(graph, normal, f"{other}.q_proj", after=f"{other}_layer_norm")
-            memory = [graph.input(f"memory_{part}{number}") for part in "kv"]
-            mixed = graph.op(
-                "MultiHeadAttention", query, *memory, "", "", bias, num_heads=self._heads
-            )
-            x = graph.op("Add", x, self._linear(graph, mixed, f"{other}.out_proj"))
+            x = graph.op("Add", x, self._cross_attention(graph, x, bias, layer, number))
             x = self._feed_forward(graph, x, layer)
         x = graph.op("Gather", x, [-1], axis=1)
         gain, shift = self["decoder.layer_norm.weight"], self["decoder.layer_norm.bias"]
         x = graph.op("LayerNormalization", x, gain, shift)
-        logits = graph.linear(x, table, np.zeros(len(table), np.float32))
-        graph.save(path, {"logits": logits} | outputs)
+        # What all tokens share raises every logit alike, and would only waste the few bits.
+        table = self["decoder.embed_tokens.weight"]
+        table -= table.mean(axis=0)
+        spread = table.std(axis=0)
+        rough = graph.rough_linear(graph.op("Mul", x, spread), table / spread)
+        graph.save(path, {"state": x, "rough": rough} | outputs)
+
+    def _cross_attention(self, graph: Graph, x: str, bias: str, layer: str, number: int) -> str:
+        name = f"{layer}.encoder_attn"
+        keys, values = (graph.input(f"{part}{number}", graph.narrow) for part in "kv")
+        weight, shift = self._folded(f"{name}.q_proj", f"{name}_layer_norm")
+        query = graph.linear(graph.normalize(x, self._width), weight * _SCALE, shift * _SCALE)
+        query = self._by_head(graph, graph.op("Mul", query, graph.input(f"k_scale{number}")))
+        scores = graph.product(graph.op("Transpose", query, perm=[0, 2, 1, 3]), keys)
+        shares = graph.op("Softmax", graph.op("Add", scores, bias))
+        # Each head fills the 8-bit range. Shares that round to 0 then get the mean value.
+        peak = graph.op("ReduceMax", shares, [-1])
+        mixed = graph.op("Mul", graph.product(graph.op("Div", shares, peak), values), peak)
+        mixed = graph.op(
+            "Reshape", graph.op("Transpose", mixed, perm=[0, 2, 1, 3]), [1, -1, self._width]
+        )
+        mixed = graph.op("Mul", mixed, graph.input(f"v_scale{number}"))
+        mixed = graph.op("Add", mixed, graph.input(f"v_mean{number}"))
+        return self._linear(graph, mixed, f"{name}.out_proj")
+
+    def _by_head(self, graph: Graph, x: str) -> str:
+        return graph.op("Reshape", x, [1, -1, self._heads, _HEAD_WIDTH])
+
+    def _widened(self, rows: Weights) -> Weights:
+        """With a row of zeros after each head's."""
+        return np.insert(rows, np.arange(1, self._heads + 1) * _HEAD_WIDTH, 0, axis=0)
 
     def _layers(self, side: str) -> list[str]:
         count = sum(k.startswith(side) and k.endswith("fc1.bias") for k in self._weights)
         return [f"{side}.layers.{number}" for number in range(count)]
 
-    def _projections(self, graph: Graph, normal: str, attention: str) -> list[str]:
-        after = f"{attention}_layer_norm"
-        return [self._linear(graph, normal, f"{attention}.{p}_proj", after=after) for p in "qkv"]
+    def _projections(self, attention: str) -> list[tuple[Weights, Weights]]:
+        return [self._folded(f"{attention}.{p}_proj", f"{attention}_layer_norm") for p in "qkv"]
 
     def _feed_forward(self, graph: Graph, x: str, layer: str) -> str:
         normal = graph.normalize(x, self._width)
@@ -144,6 +187,9 @@ class _Whisper:
     def _linear(
         self, graph: Graph, x: str, name: str, after: str | None = None, *, spiky: bool = False
     ) -> str:
+        return graph.linear(x, *self._folded(name, after), spiky=spiky)
+
+    def _folded(self, name: str, after: str | None) -> tuple[Weights, Weights]:
         """A linear layer, with the gain and shift of the normalisation that it comes `after`."""
         weight = self[f"{name}.weight"]
         has_bias = f"{name}.bias" in self._weights
@@ -151,4 +197,4 @@ class _Whisper:
         if after:
             bias = bias + weight @ self[f"{after}.bias"]
             weight = weight * self[f"{after}.weight"]
-        return graph.linear(x, weight, bias, spiky=spiky)
+        return weight, bias

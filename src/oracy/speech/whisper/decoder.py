@@ -1,8 +1,10 @@
 """Whisper's decoder: greedy, verbatim, and with numbers in words."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -10,7 +12,7 @@ from tokenizers import Tokenizer
 from oracy.core.analysis import FRAME_SECONDS
 from oracy.core.runtime import session
 from oracy.language.lexicon.tokens import as_filler, split_words
-from oracy.speech.network import Floats
+from oracy.speech.network import Floats, Indices
 from oracy.speech.recognizer import Token
 from oracy.speech.whisper.encoder import Encoding
 
@@ -20,6 +22,8 @@ _TOKENS_PER_SECOND = 9
 _LOOP_REPEATS = 6
 _LONGEST_LOOP = 12
 _HEAD_WIDTH = 64
+_TILE = 16
+_LIKELY_NATS, _MOST_LIKELY = 8.0, 32
 
 
 @dataclass(frozen=True)
@@ -43,59 +47,79 @@ class Decoder:
         self._opening = [self._start, self._english, *task]
         style = self._tokenizer.encode(_VERBATIM, add_special_tokens=False).ids
         self._verbatim = [settings["prev_sot_token_id"], *style, *self._opening]
-        self._banned = np.array(settings["suppress_tokens"])
+        self._embeddings = np.asarray(np.load(folder / "tokens.npy", mmap_mode="r"))
+        self._centre = np.load(folder / "centre.npy")
+        self._banned = np.zeros(self._end + 1, np.float32)
+        self._banned[
+            [token for token in settings["suppress_tokens"] if token < self._end]
+        ] = -np.inf
         self._memory_names = [output.name for output in self._memory.get_outputs()]
-        self._past_names = [name.replace("memory", "past") for name in self._memory_names]
+        self._past_names = [each.name for each in self._step.get_inputs() if "past" in each.name]
 
     def __call__(self, encoding: Encoding) -> Reading:
-        values = self._memory.run(None, {"states": encoding.layers[-1][None]})
-        memory = dict(zip(self._memory_names, values, strict=True))
-        logits, _ = self._advance(memory, encoding.bias, [self._start], None)
-        languages = np.exp(logits[self._languages] - logits[self._languages].max())
-        english = languages[self._languages.index(self._english)] / languages.sum()
-        no_speech = (
-            np.exp(logits[self._no_speech] - logits.max()) / np.exp(logits - logits.max()).sum()
+        # The 8-bit kernels are twice as fast on whole tiles. What fills the last has no weight.
+        filling = (0, -len(encoding.bias) % _TILE)
+        states = np.pad(encoding.layers[-1], (filling, (0, 0)), "edge")
+        memory = dict(
+            zip(self._memory_names, self._memory.run(None, {"states": states}), strict=True)
         )
+        memory["bias"] = np.pad(encoding.bias, filling, constant_values=-1e4)
+        state, rough, _ = self._advance(memory, [self._start], None)
+        languages = _softmax(self._logits(state, self._languages))
+        english = languages[self._languages.index(self._english)]
+        no_speech = self._chances(state, rough, self._no_speech)[self._no_speech]
         ids, logprobs, ended = self._greedy(memory, encoding, self._verbatim)
         if not ended:
             ids, logprobs, _ = self._greedy(memory, encoding, self._opening)
         return Reading(self._words(ids, logprobs), float(english), float(no_speech))
 
     def _greedy(
-        self, memory: dict[str, Floats], encoding: Encoding, opening: list[int]
+        self, memory: dict[str, Any], encoding: Encoding, opening: list[int]
     ) -> tuple[list[int], list[float], bool]:
         """Tokens, their log probabilities, and whether Whisper ended them itself."""
         ids: list[int] = []
         logprobs: list[float] = []
         past = None
         while len(ids) < 12 + _TOKENS_PER_SECOND * encoding.frames * FRAME_SECONDS:
-            logits, past = self._advance(memory, encoding.bias, ids[-1:] or opening, past)
-            logits = logits[: self._end + bool(ids)]
-            logits[self._banned[self._banned < len(logits)]] = -np.inf
-            if (best := int(logits.argmax())) == self._end:
+            state, rough, past = self._advance(memory, ids[-1:] or opening, past)
+            allowed = self._end + bool(ids)
+            chances = self._chances(state, rough[:allowed] + self._banned[:allowed])
+            if (best := int(chances.argmax())) == self._end:
                 return ids, logprobs, True
             ids.append(best)
-            logprobs.append(-float(np.log(np.exp(logits - logits[best]).sum())))
+            logprobs.append(math.log(chances[best]))
             if _loops(ids):
                 break
         return ids, logprobs, False
 
     def _advance(
-        self, memory: dict[str, Floats], bias: Floats, ids: list[int], past: list[Floats] | None
-    ) -> tuple[Floats, list[Floats]]:
+        self, memory: dict[str, Any], ids: list[int], past: list[Floats] | None
+    ) -> tuple[Floats, Floats, list[Floats]]:
+        """The state after these tokens, every token's rough logit, and the new past."""
         if past is None:
-            heads = memory[self._memory_names[0]].shape[1]
-            past = [np.zeros((1, heads, 0, _HEAD_WIDTH), np.float32)] * len(memory)
+            nothing = np.zeros((1, memory["k0"].shape[1], 0, _HEAD_WIDTH), np.float32)
+            past = [nothing] * len(self._past_names)
         done = past[0].shape[2]
         inputs = {
-            "tokens": np.array([ids], np.int64),
+            "embeddings": self._embeddings[ids][None].astype(np.float32),
             "positions": np.arange(done, done + len(ids), dtype=np.int64),
-            "bias": np.tile(bias, (1, 1, len(ids), 1)),
         }
-        logits, *present = self._step.run(
+        state, rough, *present = self._step.run(
             None, inputs | memory | dict(zip(self._past_names, past, strict=True))
         )
-        return logits.ravel(), present
+        return state.ravel(), rough.ravel(), present
+
+    def _chances(self, state: Floats, rough: Floats, *wanted: int) -> Floats:
+        """Exact logits take the place of the largest rough ones, and of those that are `wanted`."""
+        near = np.flatnonzero(rough > rough.max() - _LIKELY_NATS)
+        if len(near) > _MOST_LIKELY:
+            near = near[np.argpartition(rough[near], -_MOST_LIKELY)[-_MOST_LIKELY:]]
+        near = np.append(near, wanted) if wanted else near
+        rough[near] = self._logits(state, near)
+        return _softmax(rough)
+
+    def _logits(self, state: Floats, tokens: Indices | list[int]) -> Floats:
+        return np.asarray((self._embeddings[tokens] - self._centre) @ state)
 
     def _words(self, ids: list[int], logprobs: list[float]) -> list[Token]:
         """A word's confidence is the probability of its letters' tokens, without punctuation."""
@@ -111,6 +135,11 @@ class Decoder:
             for pieces, logs in groups
             for word in split_words(self._tokenizer.decode(pieces))
         ]
+
+
+def _softmax(logits: Floats) -> Floats:
+    chances = np.exp(logits - logits.max())
+    return np.asarray(chances / chances.sum())
 
 
 def _loops(ids: list[int]) -> bool:

@@ -48,7 +48,7 @@ class Encoder:
                 "mel": np.ascontiguousarray(mel.T[None]),
                 "frames": np.minimum(positions, frames + _SETTLING - 1),
                 "positions": positions,
-                "bias": np.tile(bias, (1, 1, len(bias), 1)),
+                "bias": bias,
             },
         )
         return Encoding(frames, mel[: 2 * frames].reshape(frames, -1), [x[0] for x in layers], bias)

@@ -1,6 +1,6 @@
 """A small writer of ONNX graphs, so that no converter, and so no PyTorch, is needed."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +13,28 @@ from onnx.external_data_helper import set_external_data
 Weights = NDArray[np.float32]
 
 _CONTRIB = "com.microsoft"
-_CONTRIB_OPS = frozenset({"BiasGelu", "DynamicQuantizeMatMul", "MultiHeadAttention"})
+_CONTRIB_OPS = frozenset({"DynamicQuantizeMatMul", "MatMulNBits", "MultiHeadAttention"})
 # Seven bits, because AVX2's 8-bit multiply overflows: with eight, results would differ by CPU.
 _LARGEST_WEIGHT = 63
+_BLOCK = 128
 _SMALLEST_EXTERNAL = 1024
 
 
 class Graph:
-    def __init__(self, *, quantized: bool) -> None:
-        self._quantized = quantized
+    def __init__(self, *, quantized: bool, stepwise: bool = False) -> None:
+        """A `stepwise` graph takes a row or a few at a time, which other kernels do best."""
+        self._quantized, self._stepwise = quantized, stepwise
         self._nodes: list[onnx.NodeProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
         self._constants: list[onnx.TensorProto] = []
 
+    @property
+    def narrow(self) -> type:
+        """The type of what `narrowed` gives."""
+        return np.int8 if self._quantized else np.float32
+
     def input(self, name: str, dtype: type = np.float32) -> str:
-        kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
-        self._inputs.append(helper.make_tensor_value_info(name, kind, None))
+        self._inputs.append(_value(name, dtype))
         return name
 
     def ops(self, kind: str, outputs: int, *inputs: Any, **attributes: Any) -> list[str]:
@@ -50,6 +56,8 @@ class Graph:
         """`x @ weight.T + bias`. A few rows of a `spiky` input dwarf the others."""
         if not self._quantized:
             return self.op("Add", self.op("MatMul", x, weight.T), bias)
+        if self._stepwise:
+            return self._blockwise(x, weight, 8, "", "", bias)
         scale = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _LARGEST_WEIGHT
         small = np.rint(weight / scale[:, None]).astype(np.int8).T
         if not spiky:
@@ -59,14 +67,45 @@ class Graph:
         product = self.op("DynamicQuantizeMatMul", self.op("Div", x, peak), small, scale)
         return self.op("Add", self.op("Mul", product, peak), bias)
 
-    def save(self, path: Path, outputs: Mapping[str, str]) -> None:
+    def rough_linear(self, x: str, weight: Weights) -> str:
+        """`x @ weight.T` from four bits a weight: enough to tell which results are the largest."""
+        if not self._quantized:
+            return self.op("MatMul", x, weight.T)
+        return self._blockwise(x, weight, 4)
+
+    def narrowed(self, x: str) -> tuple[str, str, str]:
+        """`x` as seven bits each, for `product`; and the scale and the mean of each column."""
+        mean = self.op("ReduceMean", x, [0])
+        x = self.op("Sub", x, mean)
+        peak = self.op("Max", self.op("ReduceMax", self.op("Abs", x), [0]), np.float32(1e-6))
+        scale = self.op("Div", peak, np.float32(_LARGEST_WEIGHT))
+        x = self.op("Div", x, scale)
+        if self._quantized:
+            x = self.op("QuantizeLinear", x, np.float32(1), np.int8(0))
+        return x, scale, mean
+
+    def product(self, x: str, narrow: str) -> str:
+        if not self._quantized:
+            return self.op("MatMul", x, narrow)
+        return self.op("DynamicQuantizeMatMul", x, narrow, np.float32(1))
+
+    def save(self, path: Path, outputs: Mapping[str, str], narrow: Collection[str] = ()) -> None:
         self._write_weights(path.with_suffix(".weights"))
         nodes = self._nodes + [helper.make_node("Identity", [v], [k]) for k, v in outputs.items()]
-        results = [helper.make_tensor_value_info(k, onnx.TensorProto.FLOAT, None) for k in outputs]
+        results = [_value(name, self.narrow if name in narrow else np.float32) for name in outputs]
         graph = helper.make_graph(nodes, "oracy", self._inputs, results, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
         path.write_bytes(model.SerializeToString())
+
+    def _blockwise(self, x: str, weight: Weights, bits: int, *more: Any) -> str:
+        """Each block of a row has its own scale, in the weights and in the input."""
+        blocks, half = weight.reshape(len(weight), -1, _BLOCK), 2 ** (bits - 1)
+        scales = np.maximum(np.abs(blocks).max(axis=2, keepdims=True), 1e-12) / (half - 0.5)
+        levels = (np.rint(blocks / scales).clip(-half, half - 1) + half).astype(np.uint8)
+        packed = levels if bits == 8 else levels[..., ::2] | levels[..., 1::2] << 4
+        sizes = {"N": weight.shape[0], "K": weight.shape[1], "bits": bits, "block_size": _BLOCK}
+        return self.op("MatMulNBits", x, packed, scales.ravel(), *more, accuracy_level=4, **sizes)
 
     def _write_weights(self, path: Path) -> None:
         """Larger Whispers pass protobuf's 2 GB, and a mapped file also loads faster.
@@ -85,3 +124,9 @@ class Graph:
         array = np.asarray(value, dtype=np.int64 if isinstance(value, list) else None)
         self._constants.append(numpy_helper.from_array(array, name))
         return name
+
+
+def _value(name: str, dtype: type) -> onnx.ValueInfoProto:
+    return helper.make_tensor_value_info(
+        name, helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), None
+    )
