@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import fdtrc
 
 from oracy.evaluation.acceptance.thresholds import MAX_GROUP_SMD
 from oracy.evaluation.confusion import shown_step
@@ -45,8 +46,6 @@ def by_group(scores: Scores, labels: Labels) -> pd.DataFrame:
 
 def regressions(scores: Scores, labels: Labels) -> pd.DataFrame:
     """RSMTool's three analyses: how much of the error does the group explain? (adjusted R²)"""
-    from statsmodels.regression.linear_model import OLS
-
     names = _largest(labels)
     kept = labels != ""
     error = (scores.machine - scores.human)[kept]
@@ -66,14 +65,22 @@ def regressions(scores: Scores, labels: Labels) -> pd.DataFrame:
     )
     rows = []
     for analysis, outcome, known in analyses:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            without = OLS(outcome, known, hasconst=True).fit()
-            full = OLS(outcome, np.hstack([known, groups]), hasconst=True).fit()
-            defined = without.ssr > 1e-12 and full.df_resid < without.df_resid
-            r2 = full.rsquared_adj - without.rsquared_adj if defined else np.nan
-            p = full.compare_f_test(without)[1] if defined else np.nan
+        before, free_before = _residual(outcome, known)
+        after, free = _residual(outcome, np.hstack([known, groups]))
+        r2 = p = np.nan
+        if before > 1e-12 and free < free_before:
+            with np.errstate(divide="ignore", invalid="ignore"):
+                r2 = (before / free_before - after / free) / outcome.var(ddof=1)
+                f = max(before - after, 0) / (free_before - free) / (after / free)
+            p = fdtrc(free_before - free, free, f)
         rows.append({"analysis": analysis, "r2": r2, "p": p, "base": names[0]})
     return pd.DataFrame(rows)
+
+
+def _residual(outcome: Vector, design: Vector) -> tuple[np.float64, int]:
+    """The sum of squares that least squares leaves, and its degrees of freedom."""
+    weights, _, rank, _ = np.linalg.lstsq(design, outcome)
+    return np.square(outcome - design @ weights).sum(), len(outcome) - int(rank)
 
 
 def feature_functioning(scores: Scores, labels: Labels) -> pd.DataFrame:

@@ -1,11 +1,10 @@
 """Fit interval models to pairs of machine and human scores."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from oracy.core.errors import UsageError
 from oracy.scoring.intervals import CumulativeLogit, Intervals
@@ -20,8 +19,6 @@ _CUT_QUANTILES = (0.003, 0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 0.97
 
 def fit_logit(machine: Vector, human: Vector, pairs: int | None = None) -> CumulativeLogit:
     """`pairs` is how many of the pairs are independent, if not all of them."""
-    from statsmodels.miscmodels.ordinal_model import OrderedModel
-
     pairs = pairs or len(human)
     rows = np.random.default_rng(0).permutation(len(human))[:_MOST_PAIRS]
     machine, human = machine[rows], human[rows].round(9)
@@ -37,15 +34,9 @@ def fit_logit(machine: Vector, human: Vector, pairs: int | None = None) -> Cumul
 
     mean, deviation = machine.mean(), machine.std()
     z = (machine - mean) / deviation
-    model = OrderedModel(np.searchsorted(cuts, human), z[:, None], distr="logit")
-    # The same function as the default, without the checks that took most of the time.
-    model.cdf = expit
-    with warnings.catch_warnings():
-        # Scores that separate the ratings perfectly have no finite optimum, only a narrow one.
-        warnings.simplefilter("ignore")
-        params = model.fit(method="bfgs", maxiter=200, disp=False, skip_hessian=True).params
-    slope = params[0] / deviation
-    thresholds = model.transform_threshold_params(params)[1:-1] + slope * mean
+    slope, thresholds = _ordered_logit(z, np.searchsorted(cuts, human))
+    slope /= deviation
+    thresholds += slope * mean
     return CumulativeLogit(
         cuts=tuple(cuts),
         thresholds=tuple(thresholds + 1e-9 * np.arange(len(cuts))),
@@ -53,6 +44,27 @@ def fit_logit(machine: Vector, human: Vector, pairs: int | None = None) -> Cumul
         pairs=pairs,
         levels=tuple(levels) if coarse else None,
     )
+
+
+def _ordered_logit(x: Vector, levels: NDArray[np.intp]) -> tuple[float, Vector]:
+    """The likeliest slope and thresholds. `levels` holds every number from 0 to its largest."""
+    from scipy.optimize import minimize
+
+    def thresholds(params: Vector) -> Vector:
+        # The first, then the log of each step, so that they always rise.
+        return np.cumsum(np.r_[params[1], np.exp(params[2:])])
+
+    def cost(params: Vector) -> float:
+        edges, shift = np.r_[-np.inf, thresholds(params), np.inf], params[0] * x
+        chances = expit(edges[levels + 1] - shift) - expit(edges[levels] - shift)
+        return -float(np.log(chances + 1e-20).mean())
+
+    start = logit(np.bincount(levels).cumsum()[:-1] / len(levels))
+    # Scores that separate the ratings perfectly have no finite optimum, only a narrow one.
+    with np.errstate(all="ignore"):
+        guess = np.r_[0, start[0], np.log(np.diff(start))]
+        params = minimize(cost, guess, method="BFGS", jac="3-point", options={"maxiter": 200}).x
+    return params[0], thresholds(params)
 
 
 def fit_intervals(
