@@ -1,10 +1,9 @@
 """The whole of `oracy score` against faster-whisper's transcription alone, in turn.
 
-    python -m scripts.benchmark DATA ANALYSES PEER_MODEL [PART ...]
+    python -m scripts.benchmark DATA PEER_MODEL [PART ...]
 
-PEER_MODEL is openai/whisper-base converted by `ct2-transformers-converter`. ANALYSES, from
-`scripts.hear_corpora`, gives our words for speakers that nothing was fitted on. Every time is
-from process start to exit, into a new output folder, so no analysis is reused.
+PEER_MODEL is openai/whisper-base converted by `ct2-transformers-converter`. Both sides are given
+WAV files. Every time is from process start to exit, into a new output folder.
 """
 
 import argparse
@@ -22,12 +21,13 @@ from pathlib import Path
 import numpy as np
 import psutil
 import soundfile
-from rapidfuzz.distance import Levenshtein
 
 import oracy
 from oracy.core.audio import RATE, read_audio
-from oracy.language.lexicon.numbers import readings
-from oracy.language.lexicon.tokens import as_filler, split_words
+from oracy.evaluation.recognition import word_errors
+from oracy.speech.signal.loudness import frame_power, loud_level
+from oracy.speech.signal.windows import cut_windows, window_samples
+from oracy.speech.whisper.model import Whisper
 from scripts.hearing.corpora import rows
 
 PROMPT = "Talk with a friend about something that interests you, such as sport, food or travel."
@@ -55,10 +55,16 @@ class Benchmark:
         self.responses = rows(options.data, "spontaneous")
         self.sentences = rows(options.data, "read-aloud")
 
+    def wav(self, row):
+        path = self.folder / f"{row.id}.wav"
+        if not path.exists():
+            soundfile.write(path, read_audio(row.audio), RATE)
+        return path
+
     def ours(self, table, column, *, command="score", memory=False):
         manifest, output = self.folder / "manifest.csv", self.folder / "out"
         with manifest.open("w", encoding="utf-8", newline="") as file:
-            cells = [(row.id, row.audio.absolute(), row.text or PROMPT) for row in table]
+            cells = [(row.id, self.wav(row), row.text or PROMPT) for row in table]
             csv.writer(file).writerows([("id", "audio", column), *cells])
         shutil.rmtree(output, ignore_errors=True)
         target = output / "features.csv" if command == "features" else output
@@ -66,38 +72,38 @@ class Benchmark:
 
     def peer(self, table):
         output = self.folder / "peer.json"
-        paths = [row.audio for row in table]
+        paths = [self.wav(row) for row in table]
         seconds, _ = timed(sys.executable, "-m", "scripts.peer", self.options.peer, output, *paths)
         return seconds, json.loads(output.read_text(encoding="utf-8"))
 
     def race(self, name, table, column):
-        (theirs, texts), (ours, _) = self.peer(table), self.ours(table, column)
+        (theirs, _), (ours, _) = self.peer(table), self.ours(table, column)
         print(f"{len(table)} {name}: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f}x")
-        return texts
 
     def long(self):
         self.race("responses of 45 s", self.responses[::2], "prompt")
 
     def short(self):
-        table = self.sentences[11::25]
-        self.word_errors("read-aloud-no-text", table, self.race("sentences", table, "text"))
+        self.race("sentences", self.sentences[11::25], "text")
 
     def words(self):
-        unseen = [row for row in rows(self.options.data, "audiobooks") if row.fold == 0][::6]
-        native = [row for row in rows(self.options.data, "native") if row.text]
-        for name, table in (("native", native), ("audiobooks", unseen)):
-            self.word_errors(name, table, self.peer(table)[1])
+        """Of the recognisers alone: our phone heads were fitted on these speakers."""
+        whisper = Whisper("base")
 
-    def word_errors(self, name, table, theirs):
-        files = {row.id: self.options.analyses / name / f"{row.id}.json" for row in table}
-        ours = {key: json.loads(path.read_bytes())["recognized"] for key, path in files.items()}
-        truth = [_plain(row.text) for row in table]
-        rates = [
-            sum(map(Levenshtein.distance, truth, [_plain(texts[row.id]) for row in table]))
-            / sum(map(len, truth))
-            for texts in (ours, theirs)
-        ]
-        print(f"word errors, {len(table)} of {name}: {rates[0]:.1%} against {rates[1]:.1%}")
+        def recognized(row):
+            samples = read_audio(row.audio)
+            power = frame_power(samples)
+            level = loud_level(power)
+            windows = (window_samples(samples, level, each) for each in cut_windows(power, level))
+            return " ".join(token.text for each in windows for token in whisper.recognize(each))
+
+        for name, table in (
+            ("learners", self.sentences[11::25]),
+            ("audiobooks", rows(self.options.data, "audiobooks")[5::40]),
+        ):
+            sides = {row.id: recognized(row) for row in table}, self.peer(table)[1]
+            ours, theirs = (_error_rates(table, texts) for texts in sides)
+            print(f"word errors, {len(table)} of {name}: {ours} against {theirs}")
 
     def one(self):
         runs = [(self.ours([r], "prompt")[0], self.peer([r])[0]) for r in self.responses[3::12]]
@@ -138,14 +144,17 @@ class Benchmark:
         print(f"Engine.score: first {times[0]:.1f} s, then {statistics.median(times[1:]):.2f} s")
 
 
-def _plain(writing):
-    words = [word for word in split_words(writing) if not as_filler(word)]
-    return [part for word in words for part in (readings(word) or [[word]])[0]]
+def _error_rates(table, texts):
+    """One recording on which a decoder loops can outweigh a hundred, so each is also capped."""
+    counts = [word_errors(row.text, texts[row.id]) for row in table]
+    words = np.array([each.reference_words for each in counts])
+    errors = np.array([each.substitutions + each.deletions + each.insertions for each in counts])
+    return f"{np.minimum(errors, words).sum() / words.sum():.1%} ({errors.sum() / words.sum():.1%} uncapped)"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("data", "analyses", "peer"):
+    for name in ("data", "peer"):
         parser.add_argument(name, type=Path)
     parts = ("long", "short", "one", "words", "memory", "length", "others")
     parser.add_argument("parts", nargs="*", default=parts)

@@ -21,6 +21,7 @@ import zipfile
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import httpx
 import pytest
@@ -188,7 +189,8 @@ def check_command(line):
         program, *words = shlex.split(part, comments=True)
         if Path(program).name == "oracy" and not words[0].startswith("-"):
             # `--list` and its like would print and exit at this point.
-            COMMANDS[words[0]].make_context(words[0], [w for w in words[1:] if w != "--list"])
+            with mock.patch("oracy.load_plugin"):
+                COMMANDS[words[0]].make_context(words[0], [w for w in words[1:] if w != "--list"])
 
 
 def anchors(page):

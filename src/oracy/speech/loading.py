@@ -51,5 +51,8 @@ class Networks:
 @lru_cache(maxsize=1)
 def _loaded(networks: Networks) -> Listens:
     if identity(networks.recognizer) != networks.identity:
-        raise SetupError("A worker has other weights than this machine. Install one oracy.")
+        raise SetupError(
+            "A worker has other weights than this machine, or another device. "
+            "Install one oracy, and use a GPU on all or on none."
+        )
     return networks.load(networks.recognizer, networks.threads)
