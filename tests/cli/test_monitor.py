@@ -38,7 +38,7 @@ def test_a_date_column_sets_the_periods_and_since_moves_the_baseline(cli, tmp_pa
         batch(tmp_path / str(saved), level, saved, date=date)
     assert "RECALIBRATE" in cli("monitor", tmp_path).stdout
     text = cli("monitor", tmp_path, "--since", "2026-02-01", "--period", "month").stdout
-    assert "STEADY" in text
+    assert "TOO LITTLE DATA" in text and "moved" not in text
     assert text.index("2026-04") < text.index("2026-05")
 
 

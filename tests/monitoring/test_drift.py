@@ -5,6 +5,7 @@ import pytest
 from oracy.monitoring.drift import monitor
 from oracy.monitoring.history import History, Period
 from oracy.monitoring.measures import shift
+from oracy.monitoring.report import plainly, render_monitoring
 from oracy.monitoring.signals import Severity
 
 
@@ -128,3 +129,24 @@ def test_weeks_start_on_monday():
 def test_constant_scores_and_ratings_raise_no_false_alarm():
     found = watch(*(week(n, score=3.0, human=3.0, feature_wpsec=0.1) for n in range(2)))
     assert found.verdict is Severity.STEADY
+
+
+@pytest.mark.parametrize(
+    ("rated", "contrary", "verdict"),
+    [(0, False, Severity.UNKNOWN), (28, False, Severity.UNKNOWN), (28, True, Severity.WATCH)],
+)
+def test_too_few_ratings_are_never_green_and_bad_ones_are_warned_of(rated, contrary, verdict):
+    table = pd.concat([week(0), week(1)], ignore_index=True)
+    table["human"] = (10 - table["human"] if contrary else table["human"])[:rated]
+    found = monitor(History(table), Period.WEEK)
+    assert found.models[0].score is not None
+    assert found.models[0].verdict is verdict
+    assert "verdict good" not in render_monitoring(found)
+
+
+def test_agreement_is_put_in_plain_words():
+    found = watch(week(0, 1, score=[2.2, 3.1, 3.9, 4.0], human=[2.0, 3.0, 3.0, 2.0]))
+    assert plainly(found.agreement) == (
+        "You agreed with the machine on 2 of 4 (50%), and were within 1 point on 3. "
+        "On average it scores 0.8 points higher than you."
+    )

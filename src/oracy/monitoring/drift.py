@@ -17,7 +17,7 @@ from oracy.monitoring.history import (
     with_editions,
     with_periods,
 )
-from oracy.monitoring.measures import Shift
+from oracy.monitoring.measures import Gap, Shift
 from oracy.monitoring.signals import Severity, Signal
 
 WINDOW = 100
@@ -39,6 +39,8 @@ class ModelWatch:
     recent: list[str]
     rated_periods: list[str]
     """The latest periods with ratings, on which the thresholds were checked."""
+    agreement: Gap | None
+    """On the latest ratings, however few."""
     checks: list[Check]
     score: Shift | None
     features: dict[str, Shift]
@@ -113,7 +115,8 @@ def _watch(model: str, rows: pd.DataFrame, group_name: str) -> ModelWatch:
                 | {"shift": moved.size if moved else math.nan, "periods": _by_period(own, step)}
             )
 
-    floor = Severity.STEADY if checks or score else Severity.UNKNOWN
+    # Scores that hold still may have been wrong all along: only raters can vouch for them.
+    floor = Severity.STEADY if measures.enough(latest) else Severity.UNKNOWN
     return ModelWatch(
         model=model,
         verdict=max((signal.level for signal in found), default=floor),
@@ -123,6 +126,7 @@ def _watch(model: str, rows: pd.DataFrame, group_name: str) -> ModelWatch:
         baseline=first,
         recent=last,
         rated_periods=rated_periods if checks else [],
+        agreement=measures.gap(latest, step),
         checks=checks,
         score=score,
         features=features,
@@ -157,7 +161,8 @@ def _against_raters(
     latest: pd.DataFrame, earlier: pd.DataFrame, step: float
 ) -> tuple[list[Check], list[Signal]]:
     if not measures.enough(latest):
-        return [], []
+        early = len(latest) >= measures.FEWEST_PAIRS
+        return [], list(signals.from_few_ratings(measures.metrics(latest, step))) if early else []
     now = measures.metrics(latest, step)
     checks = measures.checks(now)
     found = list(signals.from_checks(checks, now))

@@ -16,6 +16,8 @@ from oracy.fitting.levels import usual_step
 # With less than this, chance moves any of these figures too far to say anything.
 FEWEST_RESPONSES = 30
 FEWEST_SPEAKERS = 5
+FEWEST_PAIRS = 10
+"""For showing a statistic at all."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,20 @@ class Shift:
 
     def surely_past(self, limit: float) -> bool:
         return abs(self.size) - self.margin > limit
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Agreement in the scale's own points."""
+
+    rated: int
+    same: int
+    """The machine's score, rounded to the raters' step, is the rating."""
+    near: int
+    """It is within one step of it."""
+    step: float
+    higher: float
+    """The machine's mean less the raters'."""
 
 
 def people(rows: pd.DataFrame) -> Any:
@@ -89,9 +105,17 @@ def step_of(rows: pd.DataFrame) -> float:
 def agreement_of(rows: pd.DataFrame, step: float) -> dict[str, float]:
     """`rated`, and the three statistics that are followed over time, given ten ratings."""
     pairs = having(rows, "human", "score")
-    found = agreement(pairs["human"], pairs["score"], step) if len(pairs) >= 10 else {}
+    found = agreement(pairs["human"], pairs["score"], step) if len(pairs) >= FEWEST_PAIRS else {}
     names = ("qwk_rounded", "pearson", "smd")
     return {"rated": len(pairs)} | {name: found.get(name, math.nan) for name in names}
+
+
+def gap(pairs: pd.DataFrame, step: float) -> Gap | None:
+    if pairs.empty:
+        return None
+    found = agreement(pairs["human"], pairs["score"], step)
+    same, near = (round(found[key] / 100 * len(pairs)) for key in ("exact", "adjacent"))
+    return Gap(len(pairs), same, near, step, float((pairs["score"] - pairs["human"]).mean()))
 
 
 def metrics(rows: pd.DataFrame, step: float) -> dict[str, Any]:

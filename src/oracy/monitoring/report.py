@@ -10,6 +10,7 @@ from oracy.measures.catalogue import catalogue
 from oracy.monitoring import TEMPLATES, signals
 from oracy.monitoring.charts import Chart, chart
 from oracy.monitoring.drift import MOST_SUBSETS, ModelWatch, Monitoring, Row
+from oracy.monitoring.measures import Gap
 from oracy.monitoring.signals import Severity
 from oracy.reports.pages import environment
 
@@ -33,6 +34,7 @@ def page_values(found: Monitoring) -> dict[str, Any]:
         "headlines": HEADLINES,
         "Level": Severity,
         "charts": _charts,
+        "plainly": plainly,
         "shown": shown,
         "span": _span,
         "label": lambda name: catalogue()[name].label if name in catalogue() else name,
@@ -45,6 +47,19 @@ def page_values(found: Monitoring) -> dict[str, Any]:
         "feature_limit": signals.MAX_FEATURE_SHIFT,
         "most_subsets": MOST_SUBSETS,
     }
+
+
+def plainly(gap: Gap | None) -> str:
+    """How often the raters agreed with the machine, and by how much it is higher."""
+    if gap is None:
+        return "There is no rating to compare with, so nobody knows if these scores match yours."
+    step = "1 point" if gap.step == 1 else f"{gap.step:g} points"
+    side = f"{abs(gap.higher):.1f} points {'higher' if gap.higher > 0 else 'lower'} than you"
+    return (
+        f"You agreed with the machine on {gap.same:,} of {gap.rated:,} "
+        f"({gap.same / gap.rated:.0%}), and were within {step} on {gap.near:,}. "
+        f"On average it scores {side if abs(gap.higher) >= 0.05 else 'the same as you'}."
+    )
 
 
 def shown(value: float, spec: str = ".2f") -> str:
@@ -123,6 +138,7 @@ def as_text(found: Monitoring) -> str:
         width = max(len(row["name"]) for row in [*watch.periods, {"name": found.period}])
         lines += [
             f"{watch.model}: {str(watch.verdict).upper()}",
+            f"  {plainly(watch.agreement)}",
             *(f"  {signal.level!s}: {signal.message}" for signal in watch.signals),
             *(f"  {note}" for note in watch.unchecked),
             "",

@@ -58,6 +58,18 @@ def from_checks(checks: list[Check], found: dict[str, Any]) -> Iterator[Signal]:
             )
 
 
+def from_few_ratings(found: dict[str, Any]) -> Iterator[Signal]:
+    """Too few to pass a model can still be bad enough to warn of it."""
+    kappa = found["qwk_rounded"]
+    _, highest = found["intervals"].get("qwk_rounded", (kappa, kappa))
+    if highest < MIN_QWK:
+        yield Signal(
+            Severity.WATCH,
+            f"The first {found['n']:,} ratings disagree with the machine: quadratic kappa is "
+            f"{kappa:.2f}, and should be at least {MIN_QWK:.2f}. Rate more to be sure.",
+        )
+
+
 def from_falling_agreement(before: dict[str, Any], now: dict[str, Any]) -> Iterator[Signal]:
     key = "qwk_rounded"
     if key not in before["intervals"] or key not in now["intervals"]:
