@@ -3,6 +3,7 @@
 The fake recordings are real WAV files whose first sample says what the listener hears.
 """
 
+import csv
 import io
 import re
 import subprocess
@@ -103,6 +104,16 @@ class Learner:
     def finish(self):
         self.client.post(f"{self.link}/finish").raise_for_status()
         return self.client.get(wait_for(lambda: self.state()["report"])).text
+
+
+def rows(response):
+    """Of an exported table."""
+    assert response.content.startswith(b"\xef\xbb\xbf")
+    return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
+
+
+def rate(teacher, id, score, role="first"):
+    return teacher.post(f"/teacher/review/{id}", data={"role": role, "score": score})
 
 
 def wait_for(condition, seconds=120):

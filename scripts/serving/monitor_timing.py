@@ -67,7 +67,7 @@ def write_server(folder: Path, count: int) -> None:
                 sittings[speaker] = store.add_sitting(*who, Mode.UPLOADED, None).id
                 store.finish(sittings[speaker])
             # Straight into the table, since these have no recording and an earlier date.
-            id = store._insert(
+            id = store.database.insert(
                 "answers",
                 sitting=sittings[speaker],
                 task=1,
@@ -80,7 +80,7 @@ def write_server(folder: Path, count: int) -> None:
             )
             store.save_result(store.answer(id), result, signature=None, sampled=bool(rating))
             if rating:
-                store.add_rating(id, RatingRole.FIRST, "simulated", rating)
+                store.ratings.save(id, RatingRole.FIRST, "simulated", rating, blind=True)
     store.close()
 
 

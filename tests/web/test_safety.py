@@ -2,12 +2,23 @@ import csv
 import io
 import os
 import re
+import time
 
 import pytest
 from serving import wait_for, wav
 
 from oracy.core.errors import UsageError
-from oracy.web.routes import api, downloads, monitoring, rating, teacher, uploads
+from oracy.web.routes import (
+    api,
+    assignments,
+    downloads,
+    monitoring,
+    people,
+    rating,
+    sign_in,
+    teacher,
+    uploads,
+)
 from oracy.web.settings import Limits, Settings
 
 OPEN = {"/health", "/docs", "/teacher/sign-in"}
@@ -15,7 +26,7 @@ OPEN = {"/health", "/docs", "/teacher/sign-in"}
 
 def test_every_route_of_the_teacher_and_the_api_needs_the_secret(site):
     site.learner().answer(1, 1)
-    modules = (api, downloads, monitoring, rating, teacher, uploads)
+    modules = (api, assignments, downloads, monitoring, people, rating, sign_in, teacher, uploads)
     routes = [route for each in modules for route in each.router.routes if route.path not in OPEN]
     assert len(routes) > 15
     for route in routes:
@@ -33,6 +44,33 @@ def test_signing_in_and_out(site):
     assert site.client.get("/api/forms", headers=cookie).status_code == 401
     client.post("/teacher/sign-out")
     assert site.client.get("/teacher", headers=cookie).status_code == 401
+
+
+def test_a_sign_in_outlasts_a_restart_but_not_its_time_or_the_secret(serve, monkeypatch):
+    site = serve()
+    value = site.teacher("Ada").cookies["oracy-teacher"]
+    cookie, data = {"Cookie": f"oracy-teacher={value}"}, site.services.settings.data
+    site.stop()
+    assert value.encode() not in (data / "oracy.db").read_bytes()
+    site = serve()
+    assert "Ada" in site.client.get("/teacher", headers=cookie).text
+    with monkeypatch.context() as later:
+        now = time.time()
+        later.setattr("time.time", lambda: now + 13 * 3600)
+        assert site.client.get("/teacher", headers=cookie).status_code == 401
+    site.stop()
+    (data / "secret").unlink()
+    assert serve().client.get("/teacher", headers=cookie).status_code == 401
+
+
+def test_signing_in_leads_on_to_the_page_that_was_wanted_and_never_to_another_site(site):
+    browser = site.visitor()
+    assert 'value="/teacher/review"' in browser.get("/teacher/review").text
+    assert "was not saved" in browser.post("/teacher/upload", files={"audio": wav()}).text
+    for wanted, led in (("/teacher/review",) * 2, ("//other.example", "/teacher")):
+        fields = {"secret": site.services.access.secret, "next": wanted}
+        reply = browser.post("/teacher/sign-in", data=fields, follow_redirects=False)
+        assert reply.headers["location"] == led
 
 
 def test_the_secret_is_made_once_and_only_its_owner_reads_the_data(serve):
@@ -102,7 +140,14 @@ def test_names_and_prompts_stay_text_in_pages_and_spreadsheets(serve):
     site.upload({"a.wav": wav(3)}, learner=text, prompt=text)
     client = site.teacher(text)
     paths = ["", "/tests/1", "/tests/2", "/tests/1/delete", "/review", "/review/3", "/monitor"]
+    paths += [f"/tests/1/{name}" for name in ("learner", "rename", "code", "report", "finish")]
+    paths += ["/assignments", "/assignments/1", "/assignments/1/edit", "/review/choose"]
+    fields = ("title", "description", "class_name", "words", "passage", "key_points")
+    client.post("/teacher/assignments/new", data=dict.fromkeys(fields, text))
+    learner.finish()
     pages = [client.get(f"/teacher{path}").text for path in paths]
+    link = f"/a/{site.services.store.assignments.get(1).token}"
+    pages += [site.client.get(path).text for path in ("/me", link)]
     for page in [*pages, learner.finish(), site.client.get(learner.link).text]:
         assert "&lt;img src=x&gt;{{7*7}}" in page
         assert "<img" not in page

@@ -1,20 +1,7 @@
-import csv
-import io
-import zipfile
+import re
 
 import pytest
-from serving import ALERT, SILENT, wait_for, wav
-
-from oracy.formats.tables import read_table
-
-
-def rows(response):
-    assert response.content.startswith(b"\xef\xbb\xbf")
-    return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
-
-
-def rate(teacher, id, score, role="first"):
-    return teacher.post(f"/teacher/review/{id}", data={"role": role, "score": score})
+from serving import ALERT, SILENT, rate, rows, wait_for, wav
 
 
 def test_uploaded_responses_are_scored_one_by_one(site):
@@ -101,75 +88,92 @@ def test_a_learner_deleted_while_being_scored_leaves_no_file(site):
     assert site.client.get("/health").status_code == 200
 
 
-def test_the_queue_holds_alerts_first_then_advisories_and_the_sample(site):
-    for name, code in (("plain", 5), ("first", 1), ("copy", 1), ("alert", ALERT)):
-        site.upload({f"{name}.wav": wav(code)})
+MAC_ZOE = "Zoe\u0308"
+
+
+@pytest.mark.parametrize(
+    ("query", "learners"),
+    [
+        ("zoe", ["Zoë"]),
+        (MAC_ZOE, ["Zoë"]),
+        ("O'Brien", ["Pat O’Brien"]),
+        ("obrien 7b", ["Pat O’Brien"]),
+        ("lukasz", ["Łukasz Li"]),
+        ("李", ["李"]),
+        ("", ["Zoë", "Pat O’Brien", "Łukasz Li", "李"]),
+    ],
+)
+def test_find_and_its_exports_agree_however_a_name_is_typed(site, query, learners):
+    names = (MAC_ZOE, "Pat O’Brien", "Łukasz Li", "李")
+    site.upload({f"{name}.wav": wav(n) for n, name in enumerate(names, 1)}, class_name="7B")
     teacher = site.teacher()
-    assert [each.advisories for each in site.answers()[:3]] == [(), *[("duplicate",)] * 2]
-    page = teacher.get("/teacher/review").text
-    assert page.index("/teacher/review/4") < page.index("/teacher/review/2")
-    assert "/teacher/review/1" not in page
-    assert "1 alert." in teacher.get("/teacher").text
-    assert "/teacher/review/1" in teacher.post("/teacher/review/draw").text
+    page = teacher.get("/teacher", params={"find": query}).text
+    assert page.count('<td class="first">') == len(learners)
+    for address in re.findall(r'href="(/teacher/export/[^"]+)"', page):
+        assert [row["learner"] for row in rows(teacher.get(address))] == learners
 
 
-def test_a_rater_is_shown_the_same_page_whatever_the_machine_scored(serve):
-    site = serve(sample=1)
-    site.upload({"a.wav": wav(1)})
+def test_a_single_response_is_a_row_of_the_tests_table_with_its_own_score(site):
+    site.upload({"a.wav": wav(1), "b.wav": wav(SILENT)})
+    scored, silent = rows(site.teacher().get("/teacher/export/tests.csv"))
+    assert (float(scored["scaled"]), scored["scale"]) == (site.answers()[0].score, "1 to 4")
+    assert (silent["status"], silent["scaled"]) == ("retake", "")
+
+
+def test_delete_ticks_every_spelling_of_one_name_and_offers_the_like(site):
+    for name in ("Zoë O'Neil", "zoë o’neil", "Zoe O'Neil", "Ben"):
+        site.learner(name)
+    # As the first release stored the name of a Mac's file.
+    site.services.store.rename([2], f"{MAC_ZOE} O’Neil", "")
+    page = site.teacher().get("/teacher/tests/1/delete").text
+    assert re.findall(r'value="(\d)"( checked)?', page) == [
+        ("3", ""),
+        ("2", " checked"),
+        ("1", " checked"),
+    ]
+
+
+def test_a_corrected_name_is_everywhere_and_the_old_one_nowhere(site):
+    learner = site.learner("Anna Quux", class_name="7b")
+    learner.answer(1, 1)
+    learner.finish()
+    site.learner("Anna Quux")
     teacher = site.teacher()
-    before = [teacher.get(path).text for path in ("/teacher/review", "/teacher/review/1")]
-    site.services.store._run("UPDATE answers SET score = 1.234")
-    site.services.store._run("UPDATE results SET result = json_set(result, '$.score', 1.234)")
-    assert [teacher.get(path).text for path in ("/teacher/review", "/teacher/review/1")] == before
+    teacher.post(
+        "/teacher/tests/1/rename", data={"learner": " Ana ", "class_name": "7B", "test": 1}
+    )
+    table = rows(teacher.get("/teacher/export/tests.csv"))
+    assert [(row["learner"], row["class"]) for row in table] == [("Ana", "7B"), ("Anna Quux", "")]
+    assert "Quux" not in site.client.get(f"{learner.link}/report").text
+    assert teacher.post("/teacher/tests/1/rename", data={"test": 1}).status_code == 422
 
 
-@pytest.mark.parametrize(("gap", "disputed"), [(0.5, False), (0.51, True), (None, True)])
-def test_only_a_gap_past_the_threshold_goes_to_adjudication(serve, gap, disputed):
-    site = serve(sample=1, gap=0.5)
-    site.upload({"a.wav": wav(1)})
-    machine = site.answers()[0].score
-    score = "none" if gap is None else machine + (gap if machine < 2.5 else -gap)
-    assert ("Adjudicate response 1" in rate(site.teacher(), 1, score).text) == disputed
+def test_a_missing_recording_is_added_and_the_test_is_totalled_again(site):
+    site.upload({"1.wav": wav(1), "2.wav": wav(SILENT)}, form="short", learner="Ana")
+    assert site.services.store.sitting(1).total.status == "incomplete"
+    assert site.upload({"x.wav": wav(3)}, "/teacher/tests/1/tasks/1/upload").status_code == 422
+    assert site.upload({"x.wav": wav(3)}, "/teacher/tests/1/tasks/3/upload").status_code == 422
+    site.upload({"late.wav": wav(2)}, "/teacher/tests/1/tasks/2/upload")
+    first, _, late = site.answers()
+    total = site.services.store.sitting(1).total
+    assert (total.status, total.raw) == ("scored", pytest.approx(first.score + late.score))
 
 
-def test_a_rating_must_be_on_the_scale_and_replaces_nobody_elses(serve):
-    site = serve(sample=1, gap=3)
-    site.upload({"a.wav": wav(1)})
-    first, second = site.teacher("Ada"), site.teacher("Bo")
-    assert [rate(first, 1, bad).status_code for bad in (0, 5, "nan", "x")] == [422] * 4
-    assert rate(first, 1, 2).status_code == 200
-    assert rate(second, 1, 3).status_code == 409
-    assert rate(first, 1, 3, "second").status_code == 409
-    assert rate(second, 1, 3, "second").status_code == 200
-    assert [each.score for each in site.answers()[0].ratings.values()] == [2, 3]
-
-
-def test_ratings_export_as_a_manifest_with_its_recordings(serve, tmp_path):
-    site = serve(sample=1, gap=0)
-    site.upload({"a.wav": wav(1), "b.wav": wav(2)}, learner="Ana", prompt="=Talk about anything")
-    site.upload({"c.wav": wav(3)}, text="We call it a bear.")
+def test_a_duplicate_names_its_twins_and_lasts_only_as_long_as_one_does(site):
+    site.upload({f"{name}.wav": wav(1) for name in ("Ana", "Ben", "Cem")})
     teacher = site.teacher()
-    for id, score in ((1, 1), (2, 2), (3, 9)):
-        rate(teacher, id, score)
-    rate(teacher, 1, 3, "adjudication")
-
-    assert "scripted-0-to-10.zip" in teacher.get("/teacher/review").text
-    archive = teacher.get("/teacher/export/ratings/spontaneous-1-to-4.zip").content
-    zipfile.ZipFile(io.BytesIO(archive)).extractall(tmp_path / "set")
-    table = read_table(tmp_path / "set" / "manifest.csv")
-    assert list(table["human"]) == ["3.0", "2.0"]
-    assert list(table["first_rating"]) == ["1.0", "2.0"]
-    assert set(table["speaker"]) == {"speaker-1"}
-    assert set(table["prompt"]) == {"=Talk about anything"}
-    assert [(tmp_path / "set" / name).read_bytes() for name in table["audio"]] == [wav(1), wav(2)]
+    page = teacher.get("/teacher/tests/2").text
+    assert "<bdi>Ana</bdi>, Ana.wav" in page and "<bdi>Cem</bdi>, Cem.wav" in page
+    table = rows(teacher.get("/teacher/export/responses.csv"))
+    assert table[1]["duplicate_of"] == "response-1;response-3"
+    for id, left in ((1, ["duplicate"] * 2), (3, [""])):
+        teacher.post(f"/teacher/tests/{id}/delete", data={"test": id})
+        table = rows(teacher.get("/teacher/export/responses.csv"))
+        assert [row["advisories"] for row in table] == left
+    assert "Rate response" not in site.teacher("Bo").get("/teacher/review").text
 
 
-def test_the_page_and_the_command_monitor_the_same_data(serve, cli):
-    site = serve(sample=1)
-    teacher = site.teacher()
-    assert "Nothing has been scored yet" in teacher.get("/teacher/monitor").text
-    site.upload({f"{code}.wav": wav(code) for code in range(1, 33)}, class_name="7B")
-    for answer in site.answers():
-        rate(teacher, answer.id, 4 - answer.id % 4)
-    assert "Recalibrate this model" in teacher.get("/teacher/monitor").text
-    assert "practice: RECALIBRATE" in cli("monitor", "--data", site.services.settings.data).stdout
+def test_a_page_past_the_last_is_the_last(site):
+    site.learner()
+    page = site.teacher().get("/teacher?page=9").text
+    assert "/teacher/tests/1" in page and "No tests yet" not in page

@@ -89,5 +89,5 @@ def _history(sources: list[Path], group: str | None, human: list[str]) -> "Histo
     from oracy.web.storage.history import read_history
     from oracy.web.storage.store import Store
 
-    with closing(Store(sources[0])) as store:
+    with closing(Store(sources[0], read_only=True)) as store:
         return read_history(store)

@@ -2,10 +2,13 @@
 
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
 from statistics import fmean
 from typing import Any
+
+from markupsafe import Markup
 
 from oracy.core.analysis import Word
 from oracy.core.results import ResponseScore, Status, TestScore
@@ -31,6 +34,29 @@ TRAITS = {
 }
 
 
+INTERRUPTED = "The recording was cut short, by a reload or by the microphone. We kept that part."
+_OF_LENGTH = ("too-brief", "cut-short")
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """What a server knows of a test, beyond its scores."""
+
+    title: str
+    date: datetime
+    interrupted: Collection[int]
+    """The numbers of the tasks whose recordings broke off."""
+    navigation: Markup
+
+
+@dataclass(frozen=True)
+class TraitScore:
+    label: str
+    meaning: str
+    score: float
+    scale: tuple[float, float] | None
+
+
 @dataclass(frozen=True)
 class _Addend:
     """One row of the sum that makes a score."""
@@ -40,14 +66,31 @@ class _Addend:
     points: float
 
 
-def render_response(result: ResponseScore, audio: Audio = None) -> str:
-    return _page(result.id, [result], [audio], test=None, mode=None)
+def render_response(
+    result: ResponseScore, audio: Audio = None, occasion: Occasion | None = None
+) -> str:
+    return _page(result.id, [result], [audio], None, None, occasion)
 
 
-def render_test(test: TestScore, audio: Sequence[Audio] = (), mode: str | None = None) -> str:
+def render_test(
+    test: TestScore,
+    audio: Sequence[Audio] = (),
+    mode: str | None = None,
+    occasion: Occasion | None = None,
+) -> str:
     """`audio` is in the order of the tasks. `mode` is `timed` or `untimed`, where it is known."""
     recordings = [*audio, *[None] * (len(test.responses) - len(audio))]
-    return _page(test.test, test.responses, recordings, test=test, mode=mode)
+    return _page(test.test, test.responses, recordings, test, mode, occasion)
+
+
+def unblamed(result: ResponseScore) -> ResponseScore:
+    """For a recording that broke off: without what would tell its speaker to say more."""
+    return replace(
+        result,
+        reason=INTERRUPTED if result.reason in _OF_LENGTH else result.reason,
+        advisories=tuple(name for name in result.advisories if name not in _OF_LENGTH),
+        features=result.features | dict.fromkeys(("development", "completeness", "key_points")),
+    )
 
 
 def _page(
@@ -56,7 +99,10 @@ def _page(
     audio: Sequence[Audio],
     test: TestScore | None,
     mode: str | None,
+    occasion: Occasion | None,
 ) -> str:
+    cut = occasion.interrupted if occasion else ()
+    results = [unblamed(each) if each and n in cut else each for n, each in enumerate(results, 1)]
     scored = [each for each in results if each and each.status == Status.SCORED]
     places = {
         id(word): f"w{number}-{position}"
@@ -70,11 +116,12 @@ def _page(
         name=name,
         test=test,
         mode=mode,
+        occasion=occasion,
         answers=[
-            _answer(number, result, recording)
+            _answer(number, result, recording, number in cut)
             for number, (result, recording) in enumerate(zip(results, audio, strict=True), 1)
         ],
-        traits=_traits(scored),
+        traits=mean_traits(scored),
         tips=things_to_work_on(scored),
         sounds=sounds_to_practise(words),
         place=lambda word: places[id(word)],
@@ -85,7 +132,9 @@ def _page(
     )
 
 
-def _answer(number: int, result: ResponseScore | None, audio: Audio) -> dict[str, Any]:
+def _answer(
+    number: int, result: ResponseScore | None, audio: Audio, interrupted: bool
+) -> dict[str, Any]:
     if isinstance(audio, tuple):
         audio = f"data:{audio[1]};base64,{b64encode(audio[0]).decode()}"
     answer = {"number": number, "result": result, "audio": audio}
@@ -97,22 +146,23 @@ def _answer(number: int, result: ResponseScore | None, audio: Audio) -> dict[str
     if result.status == Status.ANOMALOUS:
         return answer | {"problem": advice_for(result.reason)}
     advisories = (ADVISORIES.get(name) for name in result.advisories)
+    notes = [each.message for each in advisories if each and each.for_learner]
     return answer | {
         "scored": True,
-        "notes": [each.message for each in advisories if each and each.for_learner],
+        "notes": [INTERRUPTED] * interrupted + notes,
         "relevance_checked": result.task.scripted or result.features.get("relevance") is not None,
-        "traits": _traits([result]),
+        "traits": mean_traits([result]),
         "steps": _steps(result),
     }
 
 
-def _traits(results: Sequence[ResponseScore]) -> list[dict[str, Any]]:
+def mean_traits(results: Sequence[ResponseScore]) -> list[TraitScore]:
     scores = defaultdict(list)
     for result in results:
         for trait, score in result.traits.items():
             scores[trait, result.scale].append(score)
     return [
-        {"label": label, "meaning": meaning, "score": fmean(values), "scale": scale}
+        TraitScore(label, meaning, fmean(values), scale)
         for (trait, scale), values in scores.items()
         for label, meaning in [TRAITS.get(trait, (trait.replace("_", " ").capitalize(), ""))]
     ]

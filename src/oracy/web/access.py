@@ -3,11 +3,11 @@
 import base64
 import hmac
 import secrets
-import time
 from pathlib import Path
 
 from oracy.core.errors import UsageError
 from oracy.core.files import atomic
+from oracy.web.storage.sign_ins import SignIns
 
 COOKIE = "oracy-teacher"
 SESSION_SECONDS = 12 * 3600
@@ -15,7 +15,7 @@ _SHORTEST_SECRET = 16
 
 
 class Access:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, sign_ins: SignIns) -> None:
         self.path = folder / "secret"
         if not self.path.exists():
             with atomic(self.path) as draft:
@@ -29,7 +29,11 @@ class Access:
             )
         digest = hmac.digest(self.secret.encode(), b"class code", "sha256")
         self.class_code = base64.b32encode(digest).decode()[:10]
-        self._sessions: dict[str, tuple[str, float]] = {}
+        self._sign_ins = sign_ins
+
+    def digest(self, text: str) -> str:
+        """It gives nothing of the text away, and changes with the secret."""
+        return hmac.digest(self.secret.encode(), f"digest {text}".encode(), "sha256").hex()
 
     def is_secret(self, given: str) -> bool:
         return _equal(given.strip(), self.secret)
@@ -44,15 +48,14 @@ class Access:
     def sign_in(self, name: str) -> str:
         """A cookie that stands for this teacher."""
         cookie = secrets.token_urlsafe(32)
-        self._sessions[cookie] = (name, time.time() + SESSION_SECONDS)
+        self._sign_ins.add(self.digest(cookie), name, SESSION_SECONDS)
         return cookie
 
     def sign_out(self, cookie: str) -> None:
-        self._sessions.pop(cookie, None)
+        self._sign_ins.remove(self.digest(cookie))
 
     def teacher(self, cookie: str) -> str | None:
-        name, expires = self._sessions.get(cookie, (None, 0.0))
-        return name if time.time() < expires else None
+        return self._sign_ins.name(self.digest(cookie))
 
 
 def _equal(given: str, expected: str) -> bool:

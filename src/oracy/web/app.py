@@ -20,11 +20,36 @@ from oracy.reports.learner import SCRIPT
 from oracy.web.guard import Guard
 from oracy.web.pages import STATIC, refuse
 from oracy.web.refusals import Code, Refusal
-from oracy.web.routes import api, downloads, learner, monitoring, rating, teacher, uploads
+from oracy.web.routes import (
+    api,
+    assignments,
+    downloads,
+    home,
+    learner,
+    monitoring,
+    people,
+    rating,
+    sign_in,
+    teacher,
+    uploads,
+)
 from oracy.web.services import Services
-from oracy.web.storage.store import NotFoundError
+from oracy.web.storage.database import NotFoundError
 
 log = logging.getLogger(__name__)
+
+_PAGES = (
+    home,
+    learner,
+    sign_in,
+    teacher,
+    people,
+    assignments,
+    uploads,
+    rating,
+    downloads,
+    monitoring,
+)
 
 
 def create_app(services: Services) -> FastAPI:
@@ -45,7 +70,7 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     app.include_router(api.router)
-    for module in (learner, teacher, uploads, rating, downloads, monitoring):
+    for module in _PAGES:
         app.include_router(module.router, include_in_schema=False)
     # Windows may call scripts plain text, and browsers then refuse to run them.
     mimetypes.add_type("text/javascript", ".js")

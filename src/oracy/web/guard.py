@@ -15,6 +15,8 @@ from oracy.web.settings import MEGABYTE, Settings, is_loopback
 
 SIGN_IN = "/teacher/sign-in"
 _ANSWER = re.compile(r"/t/[^/]+/tasks/[^/]+/answers/[^/]+")
+_UPLOAD = re.compile(r"/api/.*|/teacher/(.*/)?upload|/teacher/assignments/load")
+_ASSIGNMENT = re.compile(r"/teacher/assignments/(new|\d+/edit)")
 _POLICY = (
     "default-src 'none'; script-src 'self' {scripts}; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data:; media-src 'self' blob:; connect-src 'self'; form-action 'self'; "
@@ -102,8 +104,10 @@ class Guard:
 
     def _limited(self, request: Request, receive: Receive) -> Receive:
         limits, path = self._settings.limits, request.scope["path"]
-        if path.startswith("/api/") or path == "/teacher/upload":
+        if _UPLOAD.fullmatch(path):
             limit = limits.upload_bytes
+        elif _ASSIGNMENT.fullmatch(path):
+            limit = limits.form_bytes
         else:
             limit = limits.answer_bytes if _ANSWER.fullmatch(path) else limits.field_bytes
         received = 0

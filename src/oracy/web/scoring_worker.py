@@ -10,20 +10,20 @@ from oracy.core.results import ResponseScore, Status
 from oracy.core.task import Task
 from oracy.engine import Engine, lost
 from oracy.scoring.choice import models_for
-from oracy.scoring.duplicates import marked_duplicate, signature, twins
+from oracy.scoring.duplicates import signature
 from oracy.scoring.forms import Form
 from oracy.scoring.totals import total
 from oracy.web.jobs import Jobs, Lane
+from oracy.web.storage.database import NotFoundError
 from oracy.web.storage.progress import by_task, counted
 from oracy.web.storage.records import Answer, Mode
-from oracy.web.storage.store import NotFoundError, Store
+from oracy.web.storage.store import Store
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 15.0
 # A recording that takes the process down with it must not do so at every restart.
 MOST_TRIES = 5
-_COMPARED_FOR_COPIES = 1000
 
 
 class ScoringWorker:
@@ -73,7 +73,7 @@ class ScoringWorker:
                 self._score(answer)
             self.settle(answer.sitting)
         except NotFoundError:
-            pass  # The teacher has deleted it.
+            pass  # It has been deleted.
         except Exception as error:
             log.error("Response %d waits, and will be tried again: %s", id, error)
             self.delayed.add(id)
@@ -92,10 +92,7 @@ class ScoringWorker:
             own = signature(result.analysis)
             with store.transaction():
                 store.save_result(answer, result, signature=own, sampled=sampled)
-                others = store.signatures(answer, _COMPARED_FOR_COPIES) if own else {}
-                pairs = twins({answer.id: own} | others) if own else ()
-                for twin in {id for pair in pairs if answer.id in pair for id in pair}:
-                    store.revise(twin, marked_duplicate)
+                store.duplicates.check(answer.id)
         except Exception:
             store.set_tries(answer.id, answer.tries)
             raise

@@ -33,7 +33,7 @@ class Services:
             self.store = Store(settings.data)
             stack.callback(self.store.close)
             self.store.recordings.clear_incoming()
-            self.access = Access(settings.data)
+            self.access = Access(settings.data, self.store.sign_ins)
             self.jobs = Jobs(settings.workers, settings.limits.queue)
             stack.callback(self.jobs.stop)
             self.scoring_worker = ScoringWorker(self.store, engine, self.jobs, settings.sample)
@@ -46,6 +46,10 @@ class Services:
                 Code.INVALID, f'There is no form "{name}". Choose from {", ".join(self.forms)}.'
             )
         return self.forms[name]
+
+    def pinned(self, form: Form) -> Form:
+        """The form as a test keeps it. One whose scale its models do not suit is refused."""
+        return self.store.model_versions.pinned(form, self.engine.model)
 
 
 def _load_forms(settings: Settings, engine: Engine) -> dict[str, Form]:

@@ -18,8 +18,10 @@ class Limits:
     """An answer that a learner's browser sends."""
     upload_bytes: int = 250 * MEGABYTE
     """One upload by a teacher, or one call of the API."""
+    form_bytes: int = MEGABYTE
+    """The words of an assignment."""
     field_bytes: int = 64_000
-    """Any request that carries no recording."""
+    """Any other request that carries no recording."""
     queue: int = 500
     """Recordings that wait to be scored, counted apart for learners, the API and uploads."""
 

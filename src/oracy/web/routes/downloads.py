@@ -2,27 +2,37 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
+from oracy.web.classroom import exports, form_files
 from oracy.web.refusals import Code, Refusal
+from oracy.web.routes.teacher import Id, Searched
 from oracy.web.services import Served
-from oracy.web.storage import exports
 
 router = APIRouter(prefix="/teacher/export")
 
 
 @router.get("/tests.csv")
-def tests(services: Served) -> Response:
-    content = exports.as_csv(exports.tests(services.store))
+def tests(services: Served, search: Searched) -> Response:
+    content = exports.as_csv(exports.tests(services.store, search.sittings(services)))
     return Response(content, headers=_saved_as("tests.csv"), media_type="text/csv")
 
 
 @router.get("/responses.csv")
-def responses(services: Served) -> Response:
-    content = exports.as_csv(exports.responses(services.store))
+def responses(services: Served, search: Searched) -> Response:
+    content = exports.as_csv(exports.responses(services.store, search.sittings(services)))
     return Response(content, headers=_saved_as("responses.csv"), media_type="text/csv")
+
+
+@router.get("/assignments/{id}")
+def assignment(services: Served, id: Id) -> Response:
+    form = services.store.assignments.get(id).form
+    content, kind = form_files.saved(services.store.assignments, form)
+    headers = _saved_as(f"{form.name}.{kind}")
+    return Response(content, headers=headers, media_type=f"application/{kind}")
 
 
 @router.get("/ratings/{name}.zip")
@@ -45,4 +55,6 @@ def ratings(services: Served, name: str) -> Response:
 
 
 def _saved_as(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}"'}
+    encoded = quote(name, safe="")
+    value = f'filename="{name}"' if encoded == name else f"filename*=utf-8''{encoded}"
+    return {"Content-Disposition": f"attachment; {value}"}

@@ -1,71 +1,65 @@
-"""The learner's pages. The token in a test's link is the only key to it."""
+"""One test, for its learner. The token in its link is a key to that test, and to no other."""
 
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import anyio
 import fastapi
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import FileResponse
+from markupsafe import Markup
 
 from oracy.core import audio
-from oracy.reports.learner import render_response, render_test
 from oracy.scoring.forms import Form, FormTask
 from oracy.web import intake
+from oracy.web.classroom import learners
+from oracy.web.cookies import Browser
 from oracy.web.jobs import Lane
-from oracy.web.pages import page, see
+from oracy.web.pages import navigating, page, render, see
 from oracy.web.refusals import Code, Refusal
-from oracy.web.routes.views import describe_test
-from oracy.web.scoring_worker import counted_by_task
+from oracy.web.routes import views
+from oracy.web.routes.home import Visitor
 from oracy.web.services import Served, Services
 from oracy.web.storage import progress
-from oracy.web.storage.records import Answer, Mode, Sitting
+from oracy.web.storage.records import Mode, Sitting
 
 router = APIRouter()
-Short = Annotated[str, fastapi.Form(max_length=100)]
 
 
-@router.get("/")
-def home(services: Served, code: str = "") -> Response:
-    return _home(services, code=code)
-
-
-def _home(services: Services, status: int = 200, **given: str) -> Response:
-    fields = dict.fromkeys(("learner", "class_name", "form", "mode", "code", "error"), "") | given
-    exposed = services.settings.exposed
-    return page("home.html", status, forms=services.forms, needs_code=exposed, given=fields)
-
-
-@router.post("/tests")
-def start(
-    services: Served,
-    form: Short,
-    mode: Annotated[Literal["timed", "untimed"], fastapi.Form()] = "timed",
-    learner: Short = "",
-    class_name: Short = "",
-    code: Short = "",
-) -> Response:
-    learner, class_name = intake.one_line(learner), intake.one_line(class_name)
-    given = {"learner": learner, "class_name": class_name, "form": form, "mode": mode, "code": code}
-    if services.settings.exposed and not services.access.is_class_code(code):
-        error = "That is not the class code. Ask your teacher for the class link."
-        return _home(services, 403, error=error, **given)
-    if not learner:
-        return _home(services, 422, error="Please give your name.", **given)
-    pinned = services.store.model_versions.pinned(services.form(form), services.engine.model)
-    return see(f"/t/{services.store.add_sitting(learner, class_name, Mode(mode), pinned).token}")
+def _opened(services: Services, browser: Browser, token: str) -> tuple[Sitting, str | None]:
+    """The test, and its personal code if that is whose browser this is."""
+    sitting = services.store.sitting_by_token(token)
+    if sitting.owner is None or sitting.owner == browser.code:
+        return sitting, sitting.owner
+    if navigating(browser.request) and browser.has_left(sitting.owner):
+        raise Refusal(
+            Code.FORBIDDEN,
+            "This test belongs to someone who has left this computer. If it is yours, give your "
+            "personal code on the start page.",
+        )
+    return sitting, None
 
 
 @router.get("/t/{token}")
-def take(services: Served, token: str) -> Response:
-    sitting = services.store.sitting_by_token(token)
+def take(services: Served, browser: Visitor, token: str) -> Response:
+    sitting, code = _opened(services, browser, token)
     if sitting.mode is Mode.UPLOADED:
         return see(f"/t/{token}/report")
     # Even a finished test opens here, since this browser may still hold an answer to it.
-    return page("sitting.html", sitting=sitting)
+    return page("sitting.html", sitting=sitting, code=code, remembered=browser.remembers)
+
+
+@router.get("/t/{token}/delete")
+def delete_page(services: Served, browser: Visitor, token: str) -> Response:
+    sitting, code = _opened(services, browser, token)
+    return page("delete_own.html", sitting=sitting, code=code)
+
+
+@router.delete("/t/{token}", status_code=204)
+def delete(services: Served, token: str) -> None:
+    services.store.delete([services.store.sitting_by_token(token).id])
 
 
 @router.get("/t/{token}/state")
@@ -73,7 +67,7 @@ def state(services: Served, token: str) -> dict[str, Any]:
     with services.store.transaction():
         sitting = services.store.sitting_by_token(token)
         answers = services.store.answers(sitting.id)
-    return describe_test(sitting, _form(sitting), answers, services.settings.limits)
+    return views.describe_test(sitting, _form(sitting), answers, services.settings.limits)
 
 
 @router.get("/t/{token}/tasks/{number}/audio")
@@ -81,7 +75,7 @@ def task_audio(services: Served, token: str, number: int) -> Response:
     path = _task(services.store.sitting_by_token(token), number).audio
     if path is None:
         raise Refusal(Code.NOT_FOUND, f"Task {number} has nothing to hear.")
-    content, kind = _playable(path)
+    content, kind = _playable(services.store.assignments.file(path))
     return Response(content, media_type=kind)
 
 
@@ -164,24 +158,13 @@ def finish(services: Served, token: str) -> dict[str, Any]:
 
 
 @router.get("/t/{token}/report")
-def report(services: Served, token: str) -> Response:
-    store = services.store
-    sitting = store.sitting_by_token(token)
-    answers = store.answers(sitting.id)
-
-    def address(answer: Answer | None) -> str | None:
-        return f"/t/{token}/answers/{answer.id}/audio" if answer else None
-
-    if sitting.form and sitting.total:
-        counted = counted_by_task(sitting.form, answers)
-        responses = tuple(store.result(each) if each else None for each in counted)
-        mode = None if sitting.mode is Mode.UPLOADED else sitting.mode
-        test = replace(sitting.total, responses=responses)
-        return HTMLResponse(render_test(test, [address(each) for each in counted], mode))
-    if not sitting.form and answers[0].status:
-        result = replace(store.result(answers[0]), id=sitting.learner)
-        return HTMLResponse(render_response(result, address(answers[0])))
-    return page("pending.html", 202) if sitting.finished else see(f"/t/{token}")
+def report(services: Served, browser: Visitor, token: str) -> Response:
+    sitting, code = _opened(services, browser, token)
+    again = learners.ways_to_retake(services.store, [sitting], services.forms).get(sitting.id)
+    navigation = render(
+        "way_home.html", sitting=sitting, code=code, again=again, remembered=browser.remembers
+    )
+    return views.report(services.store, sitting, Markup(navigation)) or see(f"/t/{token}")
 
 
 @router.get("/t/{token}/answers/{id}/audio")

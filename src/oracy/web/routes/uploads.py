@@ -1,6 +1,6 @@
-"""The teacher uploads recordings: one learner's test, or single responses."""
+"""The teacher uploads recordings: single responses, a learner's test, or a class's answers."""
 
-from pathlib import Path
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, File, Form, Response, UploadFile
@@ -9,111 +9,120 @@ from pydantic import BaseModel, Field
 from oracy.core.errors import UsageError
 from oracy.core.task import Task, with_overrides
 from oracy.scoring.choice import model_for
-from oracy.scoring.task_order import match_tasks
 from oracy.web import intake
+from oracy.web.classroom import filing, form_files
+from oracy.web.classroom.filing import Upload
 from oracy.web.jobs import Lane
 from oracy.web.pages import see
 from oracy.web.refusals import Code, Refusal
-from oracy.web.routes.teacher import Desk
-from oracy.web.services import Services
-from oracy.web.storage.records import Mode
+from oracy.web.routes.teacher import Desk, Id
+from oracy.web.services import Served, Services
+from oracy.web.storage import names
 
 router = APIRouter(prefix="/teacher")
 
 
-class _Upload(BaseModel):
+class _Given(BaseModel):
     audio: Annotated[list[UploadFile], File()] = []
     learner: str = Field(default="", max_length=100)
     class_name: str = Field(default="", max_length=100)
     form: str = ""
     prompt: str = Field(default="", max_length=5000)
     text: str = Field(default="", max_length=5000)
+    task: int | None = Field(default=None, ge=0)
+    """0 where each learner has a folder of numbered files."""
+
+
+Given = Annotated[_Given, Form(media_type="multipart/form-data")]
 
 
 @router.get("/upload")
 def upload_page(desk: Desk) -> Response:
-    return _page(desk, _Upload())
-
-
-def _page(desk: Desk, given: _Upload, status: int = 200, error: str = "") -> Response:
-    forms, limits = desk.services.forms, desk.services.settings.limits
-    return desk.page("upload.html", status, given=given, error=error, forms=forms, limits=limits)
+    return _page(desk, _Given())
 
 
 @router.post("/upload")
-def upload(
-    desk: Desk, given: Annotated[_Upload, Form(media_type="multipart/form-data")]
-) -> Response:
-    """All the files are stored or none is, so that trying again never doubles one."""
-    services = desk.services
-    given.learner, given.class_name = map(intake.one_line, (given.learner, given.class_name))
+def upload(desk: Desk, given: Given) -> Response:
+    add = _add_test if given.form else _add_responses
     try:
-        with (
-            services.jobs.room(Lane.UPLOAD, len(given.audio)),
-            services.store.recordings.scratch() as folder,
-        ):
-            paths = _checked(services, given, folder)
-            with services.store.transaction():
-                answers = (_add_test if given.form else _add_responses)(services, given, paths)
-            for answer in answers:
-                services.scoring_worker.submit(answer, Lane.UPLOAD)
+        _store(desk.services, given, lambda uploads: add(desk.services, given, uploads))
     except Refusal as refusal:
-        return _page(desk, given, refusal.status_code, refusal.problem.message)
-    except UsageError as error:
-        return _page(desk, given, 422, str(error))
+        return _page(desk, given, refusal=refusal)
     return see("/teacher")
 
 
-def _checked(services: Services, given: _Upload, folder: Path) -> list[Path]:
-    if not any(each.filename for each in given.audio):
-        raise Refusal(Code.INVALID, "Choose at least one recording.")
-    paths = intake.save(given.audio, folder)
-    faults = [
-        fault
-        for each, path in zip(given.audio, paths, strict=True)
-        if (fault := intake.fault(path, intake.file_name(each), services.settings.limits))
-    ]
-    if faults:
-        raise Refusal(faults[0].problem.code, "\n".join(each.problem.message for each in faults))
-    return paths
+@router.get("/assignments/{id}/upload")
+def class_upload_page(desk: Desk, id: Id) -> Response:
+    return _page(desk, _Given(), id)
 
 
-def _add_test(services: Services, given: _Upload, paths: list[Path]) -> list[int]:
-    if not given.learner:
+@router.post("/assignments/{id}/upload")
+def class_upload(desk: Desk, id: Id, given: Given) -> Response:
+    store = desk.services.store
+    assignment = store.assignments.get(id)
+    form = desk.services.pinned(form_files.located(store.assignments, assignment.form))
+    try:
+        _store(
+            desk.services,
+            given,
+            lambda uploads: filing.add_class(store, uploads, assignment, form, given.task or None),
+        )
+    except Refusal as refusal:
+        return _page(desk, given, id, refusal)
+    return see(f"/teacher/assignments/{id}")
+
+
+@router.post("/tests/{id}/tasks/{number}/upload")
+def missing_upload(services: Served, id: Id, number: int, given: Given) -> Response:
+    store, sitting = services.store, services.store.sitting(id)
+    if len(given.audio) > 1:
+        raise Refusal(Code.INVALID, "Choose one recording for this task.")
+    _store(
+        services, given, lambda uploads: filing.add_to_test(store, sitting, {number: uploads[0]})
+    )
+    return see(f"/teacher/tests/{id}")
+
+
+def _page(
+    desk: Desk, given: _Given, assignment: int | None = None, refusal: Refusal | None = None
+) -> Response:
+    services = desk.services
+    return desk.page(
+        "upload_class.html" if assignment else "upload.html",
+        refusal.status_code if refusal else 200,
+        given=given,
+        error=refusal.problem.message if refusal else "",
+        forms=services.forms,
+        assignment=assignment and services.store.assignments.get(assignment),
+        limits=services.settings.limits,
+    )
+
+
+def _store(services: Services, given: _Given, add: Callable[[list[Upload]], list[int]]) -> None:
+    """All the files are stored or none is, so that trying again never doubles one."""
+    files = intake.recordings_among(given.audio)
+    with services.jobs.room(Lane.UPLOAD, len(files)), services.store.recordings.scratch() as folder:
+        paths = intake.save_checked(files, folder, services.settings.limits)
+        try:
+            with services.store.transaction():
+                answers = add(list(map(Upload, map(intake.sent_path, files), paths)))
+        except UsageError as error:
+            raise Refusal(Code.INVALID, str(error)) from error
+        for answer in answers:
+            services.scoring_worker.submit(answer, Lane.UPLOAD)
+
+
+def _add_test(services: Services, given: _Given, uploads: list[Upload]) -> list[int]:
+    who = names.tidy(given.learner), names.tidy(given.class_name)
+    if not who[0]:
         raise Refusal(Code.INVALID, "Give the name of the learner whose test this is.")
     if given.prompt.strip() or given.text.strip():
         raise Refusal(Code.INVALID, "A test form has its own prompts. Leave those boxes empty.")
-    store = services.store
-    form = store.model_versions.pinned(services.form(given.form), services.engine.model)
-    names = [intake.file_name(each) for each in given.audio]
-    places = match_tasks(names, len(form.tasks))
-    sitting = store.add_sitting(given.learner, given.class_name, Mode.UPLOADED, form)
-    store.finish(sitting.id)
-    return [
-        store.add_answer(
-            sitting.id,
-            at + 1,
-            form.tasks[at].task,
-            path,
-            key=str(at),
-            name=name,
-            edition=str(form.tasks[at].model),
-        )
-        for at, name, path in sorted(zip(places, names, paths, strict=True))
-    ]
+    return filing.add_test(services.store, uploads, who, services.pinned(services.form(given.form)))
 
 
-def _add_responses(services: Services, given: _Upload, paths: list[Path]) -> list[int]:
-    store = services.store
+def _add_responses(services: Services, given: _Given, uploads: list[Upload]) -> list[int]:
+    who = names.tidy(given.learner), names.tidy(given.class_name)
     task = with_overrides(Task(), given.prompt.strip(), given.text.strip())
-    edition = store.model_versions.keep(model_for(task, services.engine.model))
-    answers = []
-    for each, path in zip(given.audio, paths, strict=True):
-        learner = given.learner or intake.one_line(intake.stem(each))
-        sitting = store.add_sitting(learner, given.class_name, Mode.UPLOADED, None)
-        store.finish(sitting.id)
-        name = intake.file_name(each)
-        answers.append(
-            store.add_answer(sitting.id, 1, task, path, key="0", name=name, edition=edition)
-        )
-    return answers
+    edition = services.store.model_versions.keep(model_for(task, services.engine.model))
+    return filing.add_responses(services.store, uploads, who, task, edition)

@@ -1,10 +1,17 @@
 // The microphone check.
 
-import { explain } from "./microphone.js";
+import { explain, loudest } from "./microphone.js";
 import { choose, part, show, showLevel } from "./screen.js";
 
 const SPEECH_LEVEL = 0.3;
 const TRIAL_MS = 4000;
+const PATIENCE_MS = 8000;
+const SILENT =
+  "Still nothing. Check that the microphone is not muted, and move closer to it. " +
+  "Then press “Record and listen to yourself”, and speak.";
+
+/** When the microphone was opened, or null once it has heard a voice. */
+let silentSince;
 
 export async function checkMicrophone(microphone, { title, resuming }) {
   show("check", { title });
@@ -14,13 +21,24 @@ export async function checkMicrophone(microphone, { title, resuming }) {
   part("listening").hidden = false;
   await listDevices(microphone);
   showLevel(microphone, (level) => {
-    if (level > SPEECH_LEVEL) say("We can hear you.", "good");
+    hear(level);
+    if (silentSince && microphone.live && performance.now() - silentSince > PATIENCE_MS) {
+      say(SILENT, "warn");
+    }
+    const start = part("actions").querySelector("[name=start]");
+    if (start) start.disabled = Boolean(silentSince);
   });
   const labels = {
     start: resuming ? "Go on with the test" : "Start the test",
     trial: "Record and listen to yourself",
   };
-  while ((await choose(labels)) === "trial") await trial(microphone);
+  while ((await choose(labels, silentSince ? ["start"] : [])) === "trial") await trial(microphone);
+}
+
+function hear(level) {
+  if (level <= SPEECH_LEVEL) return;
+  silentSince = null;
+  say("We can hear you.", "good");
 }
 
 function say(text, tone) {
@@ -33,9 +51,11 @@ function say(text, tone) {
 async function opened(microphone, deviceId) {
   try {
     await microphone.open(deviceId);
+    silentSince = performance.now();
     say("Nothing heard yet. Say a few words.", "");
     return true;
   } catch (error) {
+    silentSince = performance.now();
     say(explain(error), "bad");
     return false;
   }
@@ -62,7 +82,9 @@ async function trial(microphone) {
   ]);
   recorder.stop();
   await stopped;
-  player.src = URL.createObjectURL(new Blob(pieces, { type: pieces[0]?.type }));
+  const recording = new Blob(pieces, { type: pieces[0]?.type });
+  hear(await loudest(recording).catch(() => 0));
+  player.src = URL.createObjectURL(recording);
   player.hidden = false;
   player.play().catch(() => {});
 }

@@ -6,6 +6,20 @@ const LONGEST_RETRY_MS = 8000;
 const FINAL_STATUSES = [404, 409, 413, 422];
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** Resolves to what `read` makes of the reply, or to null if none comes in time. */
+export async function fetchWithin(ms, address, options, read) {
+  // Safari 15 has no AbortSignal.timeout.
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), ms);
+  try {
+    return await read(await fetch(address, { ...options, signal: limit.signal }));
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 export class Connection extends EventTarget {
   /** The test as the server last described it. */
   test = null;
@@ -34,21 +48,16 @@ export class Connection extends EventTarget {
 
   async #insist(method, path, body) {
     for (let wait = 500; ; wait = Math.min(2 * wait, LONGEST_RETRY_MS)) {
-      let response, content;
-      try {
-        // Long enough for a slow phone to send its answer.
-        const signal = AbortSignal.timeout(20000 + Math.round((body?.size ?? 0) / 4));
-        const headers = { Accept: "application/json" };
-        response = await fetch(this.#base + path, { method, body, headers, signal });
-        content = await response.json();
-      } catch {
-        content = null;
-      }
+      // Long enough for a slow phone to send its answer.
+      const patience = 20000 + (body?.size ?? 0) / 4;
+      const options = { method, body, headers: { Accept: "application/json" } };
+      const read = async (response) => [response.status, await response.json()];
+      const [status, content] = (await fetchWithin(patience, this.#base + path, options, read)) ?? [];
       // Only our own verdict is final: a proxy's error page must not cost an answer.
-      const final = content?.code && FINAL_STATUSES.includes(response.status);
+      const final = content?.code && FINAL_STATUSES.includes(status);
       if (content?.tasks || final) {
         this.trouble = "";
-        if (final) throw new Error(content.message);
+        if (final) throw Object.assign(new Error(content.message), { code: content.code });
         this.test = content;
         this.#heardAt = performance.now();
         this.#changed();
@@ -95,6 +104,7 @@ export class Connection extends EventTarget {
       const path = `/tasks/${task}/answers/${key}?interrupted=${interrupted}`;
       await this.request("PUT", path, recording);
     } catch (error) {
+      if (error.code === "not-found") throw error;
       this.refused.push({ task, recording, message: error.message });
     }
     await this.#outbox.remove(answer);

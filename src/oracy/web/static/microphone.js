@@ -2,6 +2,24 @@
 
 const PIECE_MS = 250;
 const QUIETEST_DB = -65;
+const MOMENT_SAMPLES = 2048;
+
+/** From 0 (silence) to 1 (full scale), even in decibels. */
+function levelOf(samples) {
+  const power = samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length;
+  return Math.max(0, 1 - (10 * Math.log10(power)) / QUIETEST_DB);
+}
+
+/** The level of a recording's loudest moment. Unlike the live level, it needs no loudspeaker. */
+export async function loudest(recording) {
+  const context = new OfflineAudioContext(1, 1, 48000);
+  const samples = (await context.decodeAudioData(await recording.arrayBuffer())).getChannelData(0);
+  let most = 0;
+  for (let at = 0; at < samples.length; at += MOMENT_SAMPLES) {
+    most = Math.max(most, levelOf(samples.subarray(at, at + MOMENT_SAMPLES)));
+  }
+  return most;
+}
 
 export class Microphone {
   #context;
@@ -46,13 +64,11 @@ export class Microphone {
     return all.filter((device) => device.kind === "audioinput");
   }
 
-  /** From 0 (silence) to 1 (full scale), even in decibels. */
   level() {
     if (!this.live) return 0;
     const samples = new Float32Array(this.#analyser.fftSize);
     this.#analyser.getFloatTimeDomainData(samples);
-    const power = samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length;
-    return Math.max(0, 1 - (10 * Math.log10(power)) / QUIETEST_DB);
+    return levelOf(samples);
   }
 
   /** Resolves once the tone is over, so that it is not in the recording. */

@@ -7,6 +7,28 @@ const request = (call) =>
     call.onerror = () => reject(call.error);
   });
 
+function connect() {
+  const opening = indexedDB.open("oracy-outbox", 1);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("pieces");
+  return request(opening);
+}
+
+// An array sorts after every string and number.
+const under = (...key) => IDBKeyRange.bound(key, [...key, []]);
+
+/** What the call gives or, where the browser refuses storage and so has kept nothing, null. */
+async function withPieces(call) {
+  try {
+    const transaction = (await connect()).transaction("pieces", "readwrite");
+    const committed = new Promise((resolve) => (transaction.oncomplete = transaction.onabort = resolve));
+    const result = await request(call(transaction.objectStore("pieces")));
+    await committed;
+    return result;
+  } catch {
+    return null;
+  }
+}
+
 export class Outbox {
   /** Finished answers, oldest first: {key, task, interrupted, pieces}. */
   answers = [];
@@ -22,23 +44,26 @@ export class Outbox {
     return outbox;
   }
 
+  /** The tests of which this browser holds anything. */
+  static async tests() {
+    const keys = await withPieces((store) => store.getAllKeys());
+    return new Set(keys?.map(([test]) => test));
+  }
+
+  static forget(test) {
+    return withPieces((store) => store.delete(under(test)));
+  }
+
   async #recover() {
-    const opening = indexedDB.open("oracy-outbox", 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore("pieces");
-    this.#database = await request(opening);
+    this.#database = await connect();
     const store = this.#database.transaction("pieces").objectStore("pieces");
     const found = new Map();
-    for (const { key, task, bytes } of await request(store.getAll(this.#range()))) {
+    for (const { key, task, bytes } of await request(store.getAll(under(this.#test)))) {
       if (!found.has(key)) found.set(key, { key, task, interrupted: true, pieces: [] });
       if (bytes) found.get(key).pieces.push(bytes);
       else found.get(key).interrupted = false;
     }
     this.answers = [...found.values()];
-  }
-
-  #range(...key) {
-    // An array sorts after every string and number.
-    return IDBKeyRange.bound([this.#test, ...key], [this.#test, ...key, []]);
   }
 
   #write(change) {
@@ -53,7 +78,7 @@ export class Outbox {
   /** Start an answer. Give `add` each piece of the recording, then await `finish`. */
   begin(task) {
     // Keys sort by time, so that attempts are sent in the order in which they were made.
-    const key = `${Date.now()}-${crypto.randomUUID()}`;
+    const key = `${Date.now()}-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
     const pieces = [];
     let saved = Promise.resolve();
     const put = (bytes) =>
@@ -77,7 +102,7 @@ export class Outbox {
 
   async remove(answer) {
     this.answers = this.answers.filter((each) => each !== answer);
-    await this.#write((store) => store.delete(this.#range(answer.key)));
+    await this.#write((store) => store.delete(under(this.#test, answer.key)));
   }
 
   holds(task) {

@@ -1,6 +1,6 @@
 // Showing one screen of the test at a time. Text goes in as text, never as markup.
 
-const stage = document.getElementById("stage");
+export const stage = document.getElementById("stage");
 
 export const part = (name) => stage.querySelector(`[data-part="${name}"]`);
 
@@ -33,15 +33,19 @@ export function button(label, onClick, primary = false) {
 }
 
 /** Offer buttons, the first as the main one, and resolve to the key of the one pressed. */
-export function choose(labels) {
+export function choose(labels, disabled = []) {
   const actions = part("actions");
   const hadFocus = actions.contains(document.activeElement);
   return new Promise((resolve) => {
     const offered = Object.entries(labels).filter(([, label]) => label);
-    actions.replaceChildren(
-      ...offered.map(([key, label], index) => button(label, () => resolve(key), index === 0)),
+    const buttons = offered.map(([key, label], index) =>
+      Object.assign(button(label, () => resolve(key), index === 0), {
+        name: key,
+        disabled: disabled.includes(key),
+      }),
     );
-    if (hadFocus) (actions.firstChild ?? stage.querySelector("h1")).focus({ preventScroll: true });
+    actions.replaceChildren(...buttons);
+    if (hadFocus) (actions.querySelector(":enabled") ?? stage.querySelector("h1")).focus({ preventScroll: true });
   });
 }
 

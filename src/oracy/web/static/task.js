@@ -1,12 +1,18 @@
 // One task, from its instructions to its recording, with or without timers.
 
+import { fetchWithin } from "./connection.js";
 import { choose, clock, countDown, part, show, showLevel, whileShown } from "./screen.js";
+
+const PROMPT_PATIENCE_MS = 30000;
 
 /** Resolves to false if the learner skips the task. */
 export async function takeTask(task, tools) {
   const { test, microphone } = tools;
   const heading = `Task ${task.number} of ${test.tasks.length}`;
   const texts = { heading, kind: task.title, instructions: task.instructions };
+  // Before any timer starts.
+  const audio = task.audio && (await loaded(task, tools, texts));
+  if (task.audio && !audio) return false;
   if (test.mode === "timed") {
     show("briefing", { ...texts, timing: timing(task) });
     await choose({ start: "Start the task" });
@@ -14,7 +20,19 @@ export async function takeTask(task, tools) {
   }
   show("task", { ...texts, passage: task.passage, prompt: task.prompt, text: task.text });
   showLevel(microphone);
-  return test.mode === "timed" ? timed(task, tools) : untimed(task, tools);
+  return test.mode === "timed" ? timed(task, audio, tools) : untimed(task, audio, tools);
+}
+
+/** The address of the task's audio, or null if the learner gives it up. */
+async function loaded(task, { prompts }, { heading, kind }) {
+  for (;;) {
+    const slow = setTimeout(() => show("loading", { heading, kind }), 400);
+    const url = await prompts.url(task);
+    clearTimeout(slow);
+    if (url) return url;
+    show("unloaded", { heading, kind });
+    if ((await choose({ retry: "Try again", skip: "Skip this task" })) === "skip") return null;
+  }
 }
 
 function timing(task) {
@@ -32,8 +50,8 @@ function phase(name, label) {
   part("phase").textContent = label;
 }
 
-async function timed(task, tools) {
-  const { microphone, prompts } = tools;
+async function timed(task, audio, tools) {
+  const { microphone } = tools;
   const question = part("question");
   // An integrated task asks its question once its sources have been taken in.
   question.hidden = Boolean(task.passage);
@@ -41,10 +59,10 @@ async function timed(task, tools) {
     phase("read", "Read");
     await countDown(task.reading_seconds, choose({ next: "I have read it" }));
   }
-  if (task.audio) {
+  if (audio) {
     phase("listen", "Listen");
     choose({});
-    await listen(await prompts.url(task));
+    await listen(audio);
   }
   question.hidden = false;
   // On a phone, the question may lie behind the recorder.
@@ -83,13 +101,19 @@ async function listen(url) {
   await ended;
 }
 
-async function untimed(task, tools) {
+async function untimed(task, audio, tools) {
   const player = part("player");
-  if (task.audio) {
-    player.src = await tools.prompts.url(task);
+  if (audio) {
+    player.src = audio;
     player.hidden = false;
   }
-  phase("ready", "Take your time");
+  // With no order to keep, the long passage goes last: on a phone it runs behind the recorder.
+  player.before(part("question"));
+  if (task.passage) player.after(part("passage"));
+  const bound = task.scripted ? "no more than" : "about";
+  part("aim").textContent = `Aim for ${bound} ${task.speaking_seconds} seconds.`;
+  part("aim").hidden = false;
+  phase("ready", "");
   part("bar").hidden = true;
   const skip = task.attempts ? "Back" : "Skip this task";
   if ((await choose({ record: "Start recording", skip })) === "skip") return false;
@@ -139,18 +163,17 @@ export class Prompts {
     for (const task of tasks) if (task.audio && task.state !== "done") this.url(task);
   }
 
-  url(task) {
-    if (!this.#urls.has(task.audio)) this.#urls.set(task.audio, fetched(task.audio));
+  /** Resolves to null if it cannot be fetched now. The next call tries again. */
+  async url(task) {
+    const known = await this.#urls.get(task.audio);
+    if (!known) this.#urls.set(task.audio, fetched(task.audio));
     return this.#urls.get(task.audio);
   }
 }
 
-async function fetched(address) {
-  try {
-    const response = await fetch(address);
-    if (response.ok) return URL.createObjectURL(await response.blob());
-  } catch {
-    // The player asks the server again when the task comes.
-  }
-  return address;
+function fetched(address) {
+  return fetchWithin(PROMPT_PATIENCE_MS, address, {}, async (response) => {
+    const isAudio = response.ok && response.headers.get("Content-Type")?.startsWith("audio/");
+    return isAudio ? URL.createObjectURL(await response.blob()) : null;
+  });
 }

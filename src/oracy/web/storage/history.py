@@ -3,7 +3,6 @@
 import pandas as pd
 
 from oracy.monitoring.history import FEATURE, NUMBERS, TEXTS, History
-from oracy.web.storage.records import Answer, RatingRole
 from oracy.web.storage.store import Store
 
 
@@ -25,24 +24,20 @@ def read_history(store: Store) -> History:
             "prompt": answer.prompt or answer.text or "",
             "group": classes[person[1]],
             "score": answer.score,
-            "human": _blind(answer, RatingRole.FIRST),
-            "human2": _blind(answer, RatingRole.SECOND),
+            "human": human,
+            "human2": human2,
             **{FEATURE + name: value for name, value in inputs.get(answer.id, {}).items()},
         }
         for answer in answers
         for person in [sittings[answer.sitting].person]
+        for human, human2 in [answer.human_scores if answer.sampled else (None, None)]
     ]
     table = pd.DataFrame(rows, columns=None if rows else ["date", *TEXTS, *NUMBERS])
     kinds = {name: "float" for name in table.columns if name not in TEXTS}
-    flagged = sum(bool(each.ratings) and not each.sampled for each in answers)
+    left_out = sum(bool(a.ratings) and not (a.sampled and a.blind_ratings) for a in answers)
     note = (
-        f"Agreement is measured on the random sample alone. Ratings of flagged responses outside "
-        f"it ({flagged:,}) would bias it."
+        "Agreement is measured on blind ratings of the random sample alone. Left out, since they "
+        f"would bias it: {left_out:,} flagged, chosen, or rated after seeing the machine’s score."
     )
     table = table.astype(kinds | {"date": "datetime64[s]"})
-    return History(table, group_name="class", notes=[note] if flagged else [])
-
-
-def _blind(answer: Answer, role: RatingRole) -> float | None:
-    rating = answer.ratings.get(role)
-    return rating.score if rating and answer.sampled else None
+    return History(table, group_name="class", notes=[note] if left_out else [])

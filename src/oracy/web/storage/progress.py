@@ -34,7 +34,8 @@ def state(attempts: Sequence[Answer], mode: Mode) -> State:
     last = attempts[-1]
     if last.status is None:
         return State.WAITING
-    offered = went_wrong(last) and not last.kept and len(attempts) < _MOST_ATTEMPTS[mode]
+    doubtful = went_wrong(last) or last.off_topic
+    offered = doubtful and not last.kept and len(attempts) < _MOST_ATTEMPTS[mode]
     return State.AGAIN if offered else State.DONE
 
 
@@ -51,6 +52,11 @@ def counted(attempts: Sequence[Answer]) -> Answer | None:
         key=lambda each: (each.status in (None, Status.SCORED), not each.interrupted, each.id),
         default=None,
     )
+
+
+def lacks_answer(attempts: Sequence[Answer]) -> bool:
+    """Whether a recording that was made some other way may fill this task."""
+    return all(map(went_wrong, attempts))
 
 
 def counted_answers(answers: Iterable[Answer]) -> list[Answer]:

@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
 
 from oracy.core.results import Status, TestScore
 from oracy.scoring.forms import Form
+from oracy.web.storage import names
+
+# A timer ends most timed answers in mid-speech, so this alone calls for no one's attention.
+_ROUTINE = ("cut-short",)
 
 
 class Mode(StrEnum):
@@ -18,6 +23,26 @@ class RatingRole(StrEnum):
     FIRST = "first"
     SECOND = "second"
     ADJUDICATION = "adjudication"
+
+
+@lru_cache(maxsize=512)
+def stored_form(text: str) -> Form:
+    return Form.model_validate_json(text)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A form that a teacher has set, with its own link."""
+
+    id: int
+    token: str
+    class_name: str
+    mode: Mode | None
+    """None where learners choose."""
+    form: Form
+    created: datetime
+    closed: bool
+    """Its link starts no more tests."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +61,9 @@ class Sitting:
     finished: datetime | None
     total: TestScore | None
     """Without its responses, which are kept with the answers."""
+    assignment: int | None
+    owner: str | None
+    """The personal code that finds it again. A name never does."""
 
     @property
     def title(self) -> str:
@@ -43,7 +71,7 @@ class Sitting:
 
     @property
     def person(self) -> tuple[str, str]:
-        return self.learner.casefold(), self.class_name.casefold()
+        return names.identity(self.learner), names.identity(self.class_name)
 
 
 @dataclass(frozen=True)
@@ -53,6 +81,8 @@ class Rating:
     score: float | None
     """None where the rater found nothing to score."""
     rated: datetime
+    blind: bool
+    """Its rater had not been shown the machine's score."""
 
 
 @dataclass(frozen=True)
@@ -88,3 +118,25 @@ class Answer:
     @property
     def alert(self) -> bool:
         return "alert" in self.advisories
+
+    @property
+    def off_topic(self) -> bool:
+        return "off-topic" in self.advisories
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        """The advisories that a teacher should look into."""
+        excused = (*_ROUTINE, "too-brief") if self.interrupted else _ROUTINE
+        return tuple(name for name in self.advisories if name not in excused)
+
+    @property
+    def blind_ratings(self) -> list[Rating]:
+        """All that may judge or calibrate the machine. It has a say in what is adjudicated."""
+        given = map(self.ratings.get, (RatingRole.FIRST, RatingRole.SECOND))
+        return [rating for rating in given if rating and rating.blind]
+
+    @property
+    def human_scores(self) -> tuple[float | None, float | None]:
+        """`human` and `human2`."""
+        first, second, *_ = [*(rating.score for rating in self.blind_ratings), None, None]
+        return first, second

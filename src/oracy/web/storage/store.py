@@ -1,83 +1,60 @@
-"""Sittings, answers and ratings: every read and write of the data folder."""
+"""Sittings and their answers, and the way to all else in the data folder."""
 
 import json
 import secrets
 import sqlite3
-import threading
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from oracy.core import audio
-from oracy.core.errors import OracyError
 from oracy.core.results import ResponseScore, Status, TestScore
 from oracy.core.task import Task
 from oracy.formats import analysis_json
 from oracy.scoring.forms import Form
-from oracy.web.storage import database
+from oracy.web.storage.assignments import Assignments
+from oracy.web.storage.database import NotFoundError, local_time, now
+from oracy.web.storage.duplicates import Duplicates
 from oracy.web.storage.model_versions import ModelVersions
+from oracy.web.storage.ratings import Ratings
 from oracy.web.storage.recordings import Recordings
-from oracy.web.storage.records import Answer, Mode, Rating, RatingRole, Sitting
+from oracy.web.storage.records import Answer, Mode, Rating, RatingRole, Sitting, stored_form
+from oracy.web.storage.schema import open_database
+from oracy.web.storage.sign_ins import SignIns
 
 _RESULT = TypeAdapter(ResponseScore)
 _TOTAL = TypeAdapter(TestScore)
-
-
-class NotFoundError(OracyError):
-    """The row was never there, or has been deleted."""
+_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class Store:
     """Safe to share between threads. A write is on the disk when its call returns."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, read_only: bool = False) -> None:
+        self.database = database = open_database(folder, read_only=read_only)
         self.recordings = Recordings(folder)
         self.model_versions = ModelVersions(folder)
-        self._connection = database.connect(folder)
-        self._lock = threading.RLock()
-        self._open = False
-        self._added: list[Path] = []
+        self.assignments = Assignments(database, folder)
+        self.duplicates = Duplicates(database)
+        self.ratings = Ratings(database)
+        self.sign_ins = SignIns(database)
+        self.transaction, self.close = database.transaction, database.close
+        self._run, self._insert = database.run, database.insert
 
-    def close(self) -> None:
-        with self._lock:
-            self._connection.close()
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All that is read inside still holds, and all that is written is kept or none of it."""
-        with self._lock:
-            if self._open:
-                yield
-                return
-            self._open = True
-            try:
-                with self._connection:
-                    yield
-            except BaseException:
-                # A voice with no row could never be found and deleted.
-                for path in self._added:
-                    path.unlink(missing_ok=True)
-                raise
-            finally:
-                self._open, self._added = False, []
-
-    def _run(self, sql: str, *values: object) -> list[sqlite3.Row]:
-        with self.transaction():
-            return self._connection.execute(sql, values).fetchall()
-
-    def _insert(self, table: str, **row: object) -> int:
-        sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-        with self.transaction():
-            return self._connection.execute(sql, tuple(row.values())).lastrowid or 0
-
-    def add_sitting(self, learner: str, class_name: str, mode: Mode, form: Form | None) -> Sitting:
+    def add_sitting(
+        self,
+        learner: str,
+        class_name: str,
+        mode: Mode,
+        form: Form | None,
+        *,
+        assignment: int | None = None,
+        owner: str | None = None,
+    ) -> Sitting:
         return self.sitting(
             self._insert(
                 "sittings",
@@ -86,7 +63,9 @@ class Store:
                 class_name=class_name,
                 mode=mode,
                 form=form and form.model_dump_json(),
-                started=_now(),
+                started=now(),
+                assignment=assignment,
+                owner=owner,
             )
         )
 
@@ -101,13 +80,30 @@ class Store:
             return _sitting(row)
         raise NotFoundError("There is no test at this link. It may have been deleted.")
 
-    def sittings(self) -> list[Sitting]:
-        """Newest first."""
-        return [_sitting(row) for row in self._run("SELECT * FROM sittings ORDER BY id DESC")]
+    def sittings(self, *, assignment: int | None = None, owner: str | None = None) -> list[Sitting]:
+        """Newest first: all, or those of one assignment or one personal code."""
+        rows = self._run(
+            "SELECT * FROM sittings WHERE (?1 IS NULL OR assignment = ?1) "
+            "AND (?2 IS NULL OR owner = ?2) ORDER BY id DESC",
+            *(assignment, owner),
+        )
+        return [_sitting(row) for row in rows]
+
+    def rename(self, sittings: Collection[int], learner: str, class_name: str) -> None:
+        self._run(
+            "UPDATE sittings SET learner = ?1, class_name = ?2, "
+            f"total = json_set(total, '$.test', ?1) WHERE id {_AMONG}",
+            *(learner, class_name, json.dumps(list(sittings))),
+        )
+
+    def set_owner(self, sittings: Collection[int], owner: str) -> None:
+        self._run(
+            f"UPDATE sittings SET owner = ? WHERE id {_AMONG}", owner, json.dumps([*sittings])
+        )
 
     def finish(self, sitting: int) -> None:
         self._run(
-            "UPDATE sittings SET finished = coalesce(finished, ?) WHERE id = ?", _now(), sitting
+            "UPDATE sittings SET finished = coalesce(finished, ?) WHERE id = ?", now(), sitting
         )
 
     def save_total(self, sitting: int, total: TestScore) -> None:
@@ -115,14 +111,14 @@ class Store:
         self._run("UPDATE sittings SET total = ? WHERE id = ?", text, sitting)
 
     def delete(self, sittings: Collection[int]) -> None:
-        with self._lock:
-            # Files first: a crash between the two then leaves no voice that the pages cannot see.
-            with self.transaction():
-                for sitting in sittings:
-                    self.recordings.remove(sitting)
-                    self._run("DELETE FROM sittings WHERE id = ?", sitting)
-            # Rewrites the file, so that no old copy of a row is left in a page's spare room.
-            self._run("VACUUM")
+        # Files first: a crash between the two then leaves no voice that the pages cannot see.
+        with self.transaction():
+            for sitting in sittings:
+                self.recordings.remove(sitting)
+                self._run("DELETE FROM sittings WHERE id = ?", sitting)
+            self.duplicates.unmark_lone()
+        # Rewrites the file, so that no old copy of a row is left in a page's spare room.
+        self._run("VACUUM")
 
     def add_answer(
         self,
@@ -146,11 +142,15 @@ class Store:
                 prompt=task.prompt,
                 text=task.text,
                 edition=edition,
-                received=_now(),
+                received=now(),
                 interrupted=interrupted,
             )
-            self._added.append(self.recordings.path(sitting, f"{id}.audio"))
-            self.recordings.keep(draft, sitting, f"{id}.audio")
+            # A total that was made without this answer no longer holds.
+            self._run("UPDATE sittings SET total = NULL WHERE id = ?", sitting)
+            path = self.recordings.path(sitting, f"{id}.audio")
+            # A voice with no row could never be found and deleted.
+            self.database.on_rollback(lambda: path.unlink(missing_ok=True))
+            self.recordings.keep(draft, sitting, path.name)
         return id
 
     def audio(self, answer: Answer) -> Path:
@@ -176,23 +176,23 @@ class Store:
         """Oldest first."""
         return self._answers("1") if sitting is None else self._answers("sitting = ?", sitting)
 
+    def answers_of(self, sittings: Iterable[Sitting]) -> dict[int, list[Answer]]:
+        """By sitting, oldest first."""
+        found = defaultdict(list)
+        for answer in self._answers(f"sitting {_AMONG}", json.dumps([s.id for s in sittings])):
+            found[answer.sitting].append(answer)
+        return found
+
     def unscored(self) -> list[Answer]:
         return self._answers("status IS NULL")
 
     def for_review(self) -> list[Answer]:
-        return self._answers("sampled OR advisories <> ''")
+        return self._answers("sampled OR advisories <> '' OR id IN (SELECT answer FROM ratings)")
 
     def _answers(self, condition: str, *values: object) -> list[Answer]:
         with self.transaction():
             rows = self._run(f"SELECT * FROM answers WHERE {condition} ORDER BY id", *values)
-            rated = self._run(
-                "SELECT * FROM ratings WHERE answer IN "
-                f"(SELECT id FROM answers WHERE {condition}) ORDER BY rowid",
-                *values,
-            )
-        ratings: dict[int, dict[RatingRole, Rating]] = defaultdict(dict)
-        for answer, role, rater, score, when in rated:
-            ratings[answer][RatingRole(role)] = Rating(RatingRole(role), rater, score, _time(when))
+            ratings = self.ratings.by_answer(condition, *values)
         return [_answer(row, ratings[row["id"]]) for row in rows]
 
     def keep(self, answer: int) -> None:
@@ -252,53 +252,24 @@ class Store:
             for answer, parts in rows
         }
 
-    def signatures(self, answer: Answer, limit: int) -> dict[int, Any]:
-        """By answer, the latest: first those of its test or task, but not its other attempts."""
-        rows = self._run(
-            "SELECT id, signature FROM answers JOIN results ON answer = id "
-            "WHERE signature IS NOT NULL AND NOT (sitting = ?1 AND task = ?2) "
-            "ORDER BY sitting = ?1 DESC, prompt IS ?3 AND text IS ?4 DESC, id DESC LIMIT ?5",
-            *(answer.sitting, answer.task, answer.prompt, answer.text, limit),
-        )
-        return {id: json.loads(signature) for id, signature in rows}
-
-    def revise(self, id: int, change: Callable[[ResponseScore], ResponseScore]) -> None:
-        """Change a stored result's advisories."""
+    def twins(self, answer: Answer) -> list[tuple[Sitting, Answer]]:
+        """What it is a duplicate of."""
         with self.transaction():
-            result = change(self.result(self.answer(id), heard=False))
-            text = _RESULT.dump_json(result).decode()
-            self._run("UPDATE results SET result = ? WHERE answer = ?", text, id)
-            advisories = ";".join(result.advisories)
-            self._run("UPDATE answers SET advisories = ? WHERE id = ?", advisories, id)
+            others = map(self.answer, self.duplicates.twins_of(answer.id))
+            return [(self.sitting(each.sitting), each) for each in others]
 
     def draw(self, answers: Sequence[int]) -> None:
         with self.transaction():
             for answer in answers:
                 self._run("UPDATE answers SET sampled = 1 WHERE id = ?", answer)
 
-    def add_rating(self, answer: int, role: RatingRole, rater: str, score: float | None) -> None:
-        self._insert("ratings", answer=answer, role=role, rater=rater, score=score, rated=_now())
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-def _time(text: str) -> datetime:
-    return datetime.fromisoformat(text).astimezone()
-
-
-@lru_cache(maxsize=64)
-def _form(text: str) -> Form:
-    return Form.model_validate_json(text)
-
 
 def _sitting(row: sqlite3.Row) -> Sitting:
     fields: dict[str, Any] = dict(row) | {
         "mode": Mode(row["mode"]),
-        "form": row["form"] and _form(row["form"]),
-        "started": _time(row["started"]),
-        "finished": row["finished"] and _time(row["finished"]),
+        "form": row["form"] and stored_form(row["form"]),
+        "started": local_time(row["started"]),
+        "finished": row["finished"] and local_time(row["finished"]),
         "total": row["total"] and _TOTAL.validate_json(row["total"]),
     }
     return Sitting(**fields)
@@ -306,7 +277,7 @@ def _sitting(row: sqlite3.Row) -> Sitting:
 
 def _answer(row: sqlite3.Row, ratings: dict[RatingRole, Rating]) -> Answer:
     fields: dict[str, Any] = dict(row) | {
-        "received": _time(row["received"]),
+        "received": local_time(row["received"]),
         "status": row["status"] and Status(row["status"]),
         "advisories": tuple(filter(None, row["advisories"].split(";"))),
         **{flag: bool(row[flag]) for flag in ("interrupted", "kept", "sampled")},

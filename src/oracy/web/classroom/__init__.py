@@ -1,0 +1,1 @@
+"""What a class does over a term: assignments, learners, progress, review and exports."""
