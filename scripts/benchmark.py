@@ -149,7 +149,8 @@ def _error_rates(table, texts):
     counts = [word_errors(row.text, texts[row.id]) for row in table]
     words = np.array([each.reference_words for each in counts])
     errors = np.array([each.substitutions + each.deletions + each.insertions for each in counts])
-    return f"{np.minimum(errors, words).sum() / words.sum():.1%} ({errors.sum() / words.sum():.1%} uncapped)"
+    capped = np.minimum(errors, words).sum() / words.sum()
+    return f"{capped:.1%} ({errors.sum() / words.sum():.1%} uncapped)"
 
 
 def main():
