@@ -60,6 +60,16 @@ def test_a_recording_needs_no_extension(samples):
     assert ids("in") == ["answer", "Take 10.15", "voice"]
 
 
+def test_a_cut_off_recording_with_an_unknown_extension_gets_its_row(samples):
+    Path("in").mkdir()
+    whole = (samples / "anomalous" / "too-brief.opus").read_bytes()
+    Path("in", "half.note").write_bytes(whole[: len(whole) // 2])
+    Path("in", "phone.note").write_bytes(b"\0\0\0\x10ftypM4A \0\0\0\0\0\1\0\0mdat")
+    Path("in", "photo.heic").write_bytes(b"\0\0\0\x10ftypheic\0\0\0\0")
+    Path("in", "photo.webp").write_bytes(b"RIFF\x0c\0\0\0WEBPVP8 \0\0\0\0")
+    assert ids("in") == ["half", "phone"]
+
+
 def test_stems_that_collide_give_way_to_paths():
     files("in/ana/1.wav", "in/ana/2.wav", "in/ben/1.wav", "in/cy/x.wav", "in/y.wav", "in/Y.mp3")
     assert ids("in") == ["ana/1", "ana/2", "ben/1", "x", "Y.mp3", "y.wav"]

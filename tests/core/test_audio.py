@@ -9,7 +9,7 @@ import pytest
 import soundfile
 
 from oracy.core import audio
-from oracy.core.audio import RATE, TooLongError, embeddable, playable, probe, read_audio
+from oracy.core.audio import RATE, TooLongError, playable, probe, read_audio
 from oracy.core.errors import UnreadableError
 
 SECONDS = 4
@@ -303,13 +303,132 @@ def test_the_playable_copy_keeps_the_times(tmp_path):
     assert np.flatnonzero(np.abs(copy) > 0.3)[0] / RATE == pytest.approx(1, abs=0.01)
 
 
-@pytest.mark.parametrize(("artist", "mime_type"), [("", "audio/ogg"), ("Ana", "audio/mpeg")])
-def test_small_opus_is_played_as_it_is_unless_it_has_tags(tmp_path, artist, mime_type):
+def test_the_playable_copy_is_mp3_without_the_tags(tmp_path):
     with soundfile.SoundFile(tmp_path / "a.ogg", "w", RATE, 1, "OPUS") as file:
-        if artist:
-            file.artist = artist
+        file.artist = "Ana Lima"
         file.write(tone())
-    content, found = embeddable(tmp_path / "a.ogg")
-    assert found == mime_type
-    assert (content == (tmp_path / "a.ogg").read_bytes()) == (not artist)
-    assert b"Ana" not in content[:1000]
+    content, _ = playable(tmp_path / "a.ogg")
+    assert av.open(io.BytesIO(content)).format.name == "mp3"
+    assert b"Ana Lima" not in content
+    assert b"Info" not in content[:200]  # The table by which Chromium seeks badly.
+
+
+def test_what_was_just_read_is_not_decoded_again_unless_it_changed(tmp_path, monkeypatch):
+    path = tmp_path / "a.wav"
+    soundfile.write(path, tone(seconds=1), RATE)
+    read_audio(path)
+    soundfile.write(path, tone(), RATE)
+    fresh, _ = playable(path)
+    assert len(read_audio(saved(tmp_path, fresh))) / RATE == pytest.approx(SECONDS, abs=0.05)
+    read_audio(path)
+    monkeypatch.delattr(audio, "decode")
+    assert playable(path)[0] == fresh
+
+
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize(
+    "junk",
+    [
+        b"\xff" * 600,
+        bytes(20_000),
+        b"<html>Thank you</html>",
+        np.random.default_rng(0).bytes(99_000),
+    ],
+    ids=["erased", "zeros", "text", "picture"],
+)
+def test_junk_at_the_end_of_an_mp3_changes_no_sample(tmp_path, junk, live):
+    content = encoded("mp3", "mp3", live=live)
+    clean = read_audio(saved(tmp_path, content))
+    samples = read_audio(saved(tmp_path, content + junk))
+    assert_is_the_tone(samples)
+    np.testing.assert_array_equal(samples[: 3 * RATE], clean[: 3 * RATE])
+
+
+@pytest.mark.parametrize(("rest", "cause"), [(0, "cut off"), (9000, "damaged")])
+def test_junk_in_place_of_an_mp3s_sound_is_refused(tmp_path, rest, cause):
+    content = encoded("mp3", "mp3", live=bool(rest))
+    spoiled = content[:15_000].ljust(len(content) - rest, b"\xff") + content[len(content) - rest :]
+    with pytest.raises(UnreadableError, match=cause):
+        read_audio(saved(tmp_path, spoiled))
+
+
+def in_3gp(amr, to_a_packet):
+    output, sizes = io.BytesIO(), []
+    with av.open(io.BytesIO(amr)) as source, av.open(output, "w", format="3gp") as container:
+        stream = container.add_stream_from_template(source.streams[0], opaque=True)
+        for packet in filter(lambda each: each.size, source.demux()):
+            sizes.append(packet.size)
+            packet.stream = stream
+            container.mux(packet)
+    # FFmpeg writes a frame to a packet, so the tables are changed to group them as phones do.
+    content, sizes = bytearray(output.getvalue()), np.reshape(sizes, (-1, to_a_packet)).sum(axis=1)
+    ticks = stream.rate // 50 * to_a_packet
+    struct.pack_into(">2I", content, content.rindex(b"stts") + 12, len(sizes), ticks)
+    struct.pack_into(">I", content, content.rindex(b"stsc") + 16, len(sizes))
+    struct.pack_into(
+        f">{len(sizes) + 1}I", content, content.rindex(b"stsz") + 12, len(sizes), *sizes
+    )
+    return content
+
+
+def test_an_amr_file_that_ends_within_a_frame_is_cut_off(tmp_path):
+    with pytest.raises(UnreadableError, match="cut off"):
+        read_audio(saved(tmp_path, b"#!AMR\n" + (b"\x3c" + bytes(range(31))) * 50 + b"\x3c12"))
+
+
+@pytest.mark.parametrize("to_a_packet", [None, 1, 10])
+@pytest.mark.parametrize(
+    ("magic", "speech", "size", "background"),
+    [(b"#!AMR\n", 0x3C, 31, 0x44), (b"#!AMR-WB\n", 0x14, 32, 0x4C)],
+    ids=["narrow", "wide"],
+)
+def test_a_pause_that_a_phone_left_out_is_silence_of_its_length(
+    tmp_path, magic, speech, size, background, to_a_packet
+):
+    # Any bits are some sound to this codec. Each frame is 20 ms.
+    random = np.random.default_rng(0)
+    sound = [bytes([speech]) + random.bytes(size) for _ in range(50)]
+    frames = sound + [bytes([background]) + bytes(5), *[b"\x7c"] * 9] * 5 + sound + [b"\x7c"] * 10
+    content = magic + b"".join(frames)
+    samples = read_audio(saved(tmp_path, in_3gp(content, to_a_packet) if to_a_packet else content))
+    assert len(samples) == 3.2 * RATE
+    assert not samples[round(1.01 * RATE) : round(1.99 * RATE)].any()
+    assert samples[round(2.01 * RATE) : round(2.03 * RATE)].any()
+
+
+@pytest.mark.parametrize("container_format", ["mp4", "matroska"])
+@pytest.mark.parametrize("default", [0, 1])
+def test_the_default_track_is_the_one_read(tmp_path, container_format, default):
+    with av.open(tmp_path / "a", "w", format=container_format) as container:
+        streams = [container.add_stream("aac", rate=RATE, layout="mono") for _ in range(2)]
+        streams[default].disposition = av.stream.Disposition.default.value
+        for index, stream in enumerate(streams):
+            samples = tone()[None] * (index == default)
+            frame = av.AudioFrame.from_ndarray(samples, format="flt", layout="mono")
+            frame.sample_rate, frame.pts = RATE, 0
+            container.mux(stream.encode(frame) + stream.encode(None))
+    assert_is_the_tone(read_audio(tmp_path / "a"))
+
+
+def voice(start, stop, noise=0.001):
+    time = np.arange(SECONDS * RATE) / RATE
+    hiss = np.random.default_rng(round(start * 10)).normal(0, noise, len(time))
+    return (tone() * ((start <= time) & (time < stop)) + hiss).astype(np.float32)
+
+
+def mixed(tmp_path, *channels):
+    soundfile.write(tmp_path / "a.wav", np.column_stack(channels), RATE, "FLOAT")
+    return read_audio(tmp_path / "a.wav")
+
+
+@pytest.mark.parametrize("unused", [voice(0, 0, 0.3), tone()], ids=["hiss", "hum"])
+def test_noise_on_the_unused_channel_changes_no_sample(tmp_path, unused):
+    np.testing.assert_array_equal(mixed(tmp_path, unused, voice(1, 3)), voice(1, 3))
+
+
+@pytest.mark.parametrize("noise", [0, 0.001, 0.1])
+def test_two_people_on_two_channels_are_both_heard(tmp_path, noise):
+    samples = mixed(tmp_path, voice(0, 1), voice(2, 3, noise))
+    for second in (0, 2):
+        spectrum = np.abs(np.fft.rfft(samples[second * RATE : (second + 1) * RATE]))
+        assert spectrum[440] / (RATE / 2) == pytest.approx(0.15, abs=0.04)

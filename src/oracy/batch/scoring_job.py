@@ -6,7 +6,7 @@ from pathlib import Path
 
 from oracy.batch.inputs.responses import Response
 from oracy.core.analysis import Analysis
-from oracy.core.audio import embeddable
+from oracy.core.audio import playable
 from oracy.core.errors import UnreadableError
 from oracy.core.results import ResponseScore, Status
 from oracy.engine import Engine
@@ -63,5 +63,5 @@ def _playable(response: Response, analysis: Analysis, recording: Path) -> tuple[
     # not get into its report by having the same file name.
     with suppress(UnreadableError):
         if response.is_recording or is_of(analysis, recording):
-            return embeddable(recording)
+            return playable(recording)
     return None

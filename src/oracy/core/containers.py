@@ -21,6 +21,13 @@ _PLACEHOLDER_LENGTH = 0x7FFF0000
 _SLACK_BYTES = 1024
 _OGG_LAST_PAGE = 4
 _ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+_LARGEST_MP3_FRAME = 1441
+_MP3_COUNT = re.compile(rb"(?s)(?:(?:Xing|Info)\0{3}[\1\3\5\7\t\v\r\17]|VBRI\x00\x01.{8})(.{4})")
+# Photographs come in RIFF and in MP4's boxes too.
+_RECORDING = re.compile(
+    rb"(?s)caff|fLaC|ID3|OggS|RF64|riff|wvpk|FLV\x01|NIST_1A|#!AMR|\.snd|FORM.{4}AIF"
+    rb"|RIFF.{4}(WAVE|AVI )|\x1a\x45\xdf\xa3|\x30\x26\xb2\x75|.{4}ftyp(?!hei|avi|mif1|crx)"
+)
 
 
 class Framing(Enum):
@@ -38,7 +45,7 @@ def inspect_framing(file: BinaryIO, size: int) -> Framing:
             return _ogg(_read(file, max(0, size - 2 * _LARGEST_OGG_PAGE), 2 * _LARGEST_OGG_PAGE))
         case b"RIFF" if head[8:12] == b"WAVE":
             return _wav(file, size)
-        case b"RIFF":  # AVI
+        case b"RIFF" if head[8:12] == b"AVI ":
             length = head[4:8]
         case b"RF64":
             length = head[20:28]
@@ -50,6 +57,20 @@ def inspect_framing(file: BinaryIO, size: int) -> Framing:
             return Framing.WHOLE
     cut_off = size + _SLACK_BYTES < int.from_bytes(length, "little") < _PLACEHOLDER_LENGTH
     return Framing.CUT_OFF if cut_off else Framing.WHOLE
+
+
+def begins_as_recording(file: BinaryIO) -> bool:
+    return bool(_RECORDING.match(_read(file, 0, 12)))
+
+
+def stated_mp3_frames(file: BinaryIO, first_frame: int) -> int:
+    """The count that an encoder left in a silent frame before the sound, or 0.
+
+    FFmpeg gives a duration either way, and does not say whether it is a guess.
+    """
+    start = max(0, first_frame - _LARGEST_MP3_FRAME)
+    found = _MP3_COUNT.search(_read(file, start, first_frame - start))
+    return int.from_bytes(found[1], "big") if found else 0
 
 
 def is_between_mp3_frames(content: bytes) -> bool:

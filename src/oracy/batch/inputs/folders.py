@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from oracy.batch.inputs.locations import segments
 from oracy.batch.inputs.names import listed, natural
-from oracy.core.audio import probe
+from oracy.core.audio import NoRecordingError, probe
 from oracy.core.containers import EXTENSIONS
 from oracy.core.errors import UnreadableError
 from oracy.formats import analysis_json
@@ -89,10 +89,12 @@ def _is_recording(path: Path) -> bool:
 
 
 def _holds_audio(path: Path) -> bool:
-    with suppress(UnreadableError):
+    try:
         probe(path, math.inf)
-        return True
-    return False
+    except UnreadableError as error:
+        # A recording with a fault gets its row, which says what is wrong.
+        return not isinstance(error, NoRecordingError)
+    return True
 
 
 def _is_ours(path: Path) -> bool:
