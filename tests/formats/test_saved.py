@@ -191,6 +191,32 @@ def test_another_tools_textgrid_finds_the_recording_of_its_name(fake, tmp_path):
     assert said(fake.analyze(tmp_path / "a.TextGrid")) == "hello there"
 
 
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-16", "\r\n")])
+def test_a_textgrid_is_its_values_whatever_stands_between_them(tmp_path, encoding, newline):
+    content = """"ooTextFile" ! 2 "tiers"
+        "TextGrid"
+        0 2.5e0 <exists> 3 tiers
+        "TextTier" "notes" 0 2.5 1 point
+        0.7 "cough"
+        "IntervalTier" "empty" 0 2.5 0
+        "IntervalTier" "words"! the 3rd
+        0 2.5
+        2 intervals
+        0 1 "Stop! He said" ! 1 2 "no word"
+        intervals [2]: xmin=1 xmax = 2.5 text = "café ""ok\"\"\"
+    """
+    (tmp_path / "a.TextGrid").write_text(content, encoding, newline=newline)
+    found = textgrid.read_textgrid(tmp_path / "a.TextGrid")
+    assert (found.transcript, found.analysis.duration) == ('Stop! He said café "ok"', 2.5)
+
+
+def test_a_stray_quotation_mark_in_a_textgrid_drops_no_word(saved):
+    path = saved(textgrid)
+    edit(path, '"sink"', '"say "think" now"')
+    with pytest.raises(UnreadableError, match="not a whole TextGrid"):
+        textgrid.read_textgrid(path)
+
+
 def test_a_cut_off_textgrid_is_not_taken_for_fewer_words(fake, saved):
     path = saved(textgrid)
     shutil.copy(path.parents[1] / "audio" / "a.wav", path.parent)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
+import webencodings
 from praatio import textgrid
-from praatio.utilities.errors import PraatioException
 from pydantic import TypeAdapter
 
 from oracy.core.analysis import Analysis
@@ -15,6 +15,7 @@ from oracy.core.errors import UnreadableError
 from oracy.core.task import Task
 from oracy.core.thresholds import Thresholds
 from oracy.formats.provenance import Saved, checksum, locate, route
+from oracy.formats.transcripts.praat_text import Interval, parse_textgrid
 
 VERSION = 1
 # Praat keeps nothing but tiers, so a tier says which recording and text the words belong to.
@@ -23,8 +24,6 @@ SOURCE_TIER = "oracy"
 _SILENCES = frozenset({"sil", "sp", "spn", "<eps>", "<sil>", "<p:>", "<unk>"})
 
 _TASK = TypeAdapter(Task)
-
-Interval = tuple[float, float, str]
 
 
 def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresholds.pause) -> str:
@@ -63,22 +62,17 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
 
 def read_textgrid(path: Path) -> Saved:
     try:
-        grid = textgrid.openTextgrid(str(path), True, "silence", "rename")
-        # praatio reads a cut-off file as far as it goes, which would drop the last words.
-        last = grid.tiers[-1]
-        if (
-            isinstance(last, textgrid.IntervalTier)
-            and last.entries[-1].end < last.maxTimestamp - 0.001
-        ):
-            raise ValueError("the last tier ends early")
-    except (PraatioException, ValueError, LookupError) as error:
+        text, _ = webencodings.decode(path.read_bytes(), "utf-8", errors="strict")
+        end, tiers = parse_textgrid(text)
+    except ValueError as error:
         raise UnreadableError(
             f"{path}: this is not a whole TextGrid in UTF-8 or UTF-16. Save it from Praat as text."
         ) from error
-    labels = {
-        tier.name.lower(): [each.label for each in tier.entries if each.label]
-        for tier in grid.tiers
-    }
+    labels: dict[str, list[str]] = {}
+    for name, intervals in tiers:
+        # Praat lets two tiers share a name, as when one is duplicated to keep the original.
+        key = name.lower() + "_2" * (name.lower() in labels)
+        labels[key] = [label for _, _, label in intervals if label]
     source = _source(labels.pop(SOURCE_TIER, []), path)
     named = [name for name in labels if name.endswith(("words", "word"))] or list(labels)
     if len(named) != 1:
@@ -92,7 +86,7 @@ def read_textgrid(path: Path) -> Saved:
     except ValueError as error:
         raise UnreadableError(f"{path}: its tier {SOURCE_TIER} was changed. Undo that.") from error
     return Saved(
-        Analysis(path.stem, grid.maxTimestamp, (), text=source.get("text"), audio=audio, task=task),
+        Analysis(path.stem, end, (), text=source.get("text"), audio=audio, task=task),
         " ".join(word for word in words if word not in _SILENCES),
         corrected=checksum(words) != source.get("checksum"),
     )
