@@ -1,8 +1,10 @@
 import contextlib
 import csv
 import math
+import os
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -83,6 +85,45 @@ def test_a_cell_merged_down_is_in_each_of_its_rows(tmp_path):
     assert read_table(tmp_path / "table.xlsx")["speaker"].tolist() == ["ana", "ana", ""]
 
 
+def test_a_cell_merged_down_an_ods_file_is_in_each_of_its_rows(tmp_path):
+    def cell(text, rows=1):
+        attributes = f'office:value-type="string" table:number-rows-spanned="{rows}"'
+        return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+    def row(cells, repeated=1):
+        margin = '<table:table-cell table:number-columns-repeated="2"/>'
+        opening = f'<table:table-row table:number-rows-repeated="{repeated}">'
+        return f"{opening}{margin}{cells}</table:table-row>"
+
+    covered = "<table:covered-table-cell/>"
+    rows = [row("", 3), row(cell("test") + cell("id")), row(cell("ana", 3) + cell("a"))]
+    rows += [row(covered + cell("b")), row(covered + cell("c")), row(cell("") + cell("d"))]
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(tmp_path / "table.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Class">{"".join(rows)}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    assert read_table(tmp_path / "table.ods")["test"].tolist() == ["ana", "ana", "ana", ""]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="Windows has no such files")
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+def test_a_pipe_or_a_device_is_refused_unread(tmp_path, suffix):
+    os.mkfifo(tmp_path / f"pipe{suffix}")
+    (tmp_path / f"device{suffix}").symlink_to(os.devnull)
+    for name in ("device", "pipe"):
+        with pytest.raises(UsageError, match=f"{name}{suffix}: this is a pipe or a device"):
+            read_table(tmp_path / f"{name}{suffix}")
+
+
 def test_an_error_in_a_workbook_is_not_taken_for_an_empty_cell(tmp_path):
     book = openpyxl.Workbook()
     for row in (["id", "human"], ["a", "#DIV/0!"]):
@@ -97,6 +138,44 @@ def test_an_error_in_a_workbook_is_not_taken_for_an_empty_cell(tmp_path):
 )
 def test_a_response_is_not_taken_for_a_total(tmp_path, rows):
     assert len(read(tmp_path, "name,human\n" + rows)) == rows.count("\n")
+
+
+def rated(count):
+    random = np.random.default_rng(0)
+    scores = {"score": random.uniform(1, 4, count).round(2), "human": random.integers(1, 5, count)}
+    return pd.DataFrame({"id": [f"r{i}" for i in range(count)], "L1": "Thai", **scores})
+
+
+@pytest.mark.parametrize("label", ["Avg", "", "平均"])
+@pytest.mark.parametrize("statistics", ["mean", "median", "std", "sum", "mean std", "min max mean"])
+def test_a_row_of_statistics_is_refused_whatever_its_label(tmp_path, label, statistics):
+    table = rated(30)
+    figures = table[["score", "human"]].agg(statistics.split()).round(2)
+    foot = "".join(f"{label},,{score:g},{human:g}\n" for score, human in figures.to_numpy())
+    with pytest.raises(UsageError, match=r"row 3[234]: this looks like a total"):
+        read(tmp_path, table.to_csv(index=False) + foot)
+
+
+@pytest.mark.parametrize("label", ["Avg", ""])
+def test_averages_that_are_out_of_date_are_refused_too(tmp_path, label):
+    table = rated(30)
+    foot = f"{label},,{table['score'].mean() + 0.1:.2f},{table['human'].mean() - 0.11:.2f}\n"
+    with pytest.raises(UsageError, match="row 32: this looks like a total"):
+        read(tmp_path, table.to_csv(index=False) + foot)
+
+
+def test_a_response_that_happens_to_be_average_is_kept(tmp_path):
+    table = rated(30)
+    last = f"r30,Thai,{table['score'].mean():.2f},{table['human'].median():g}\n"
+    assert len(read(tmp_path, table.to_csv(index=False) + last)) == 31
+
+
+def test_no_small_table_of_ratings_is_refused(tmp_path):
+    random = np.random.default_rng(0)
+    for count in list(range(3, 13)) * 15:
+        ratings = (random.integers(1, 5, (count, 1)) + random.integers(0, 2, (count, 3))).tolist()
+        rows = [f"{'abcdefghijkl'[i]},{a},{b},{c}\n" for i, (a, b, c) in enumerate(ratings)]
+        assert len(read(tmp_path, "name,score,human,human2\n" + "".join(rows))) == count
 
 
 def test_a_title_is_passed_over_even_when_no_column_is_known(tmp_path):
@@ -135,11 +214,13 @@ def test_numbers_are_read_in_either_convention(tmp_path, cells, values):
         ("id;x;human\na;0,5;1.234\n", 'row 2: "1.234".*could be a decimal or 1234'),
         ("id,human\na,3,5\nb,2,5\n", "row 2: 3 cells under a header of 2"),
         ('id,human\na,1\n"b,2\nc,3\n', "row 3: a quotation mark"),
+        pytest.param('id,human\n"a,1\n' + "b,2\n" * 40_000, "row 2: a quotation", id="unclosed"),
+        pytest.param("id,human\na,1\nb," + "x" * 140_000, "row 3: .* 131,072 char", id="long"),
+        pytest.param('id,human\n"' + 'x,""\n' * 40_000 + '",1', "row 2: .* 131,072", id="quoted"),
         ("id,human,human\na,1,2\n", 'two columns are called "human"'),
         ("id,Human,HUMAN\na,1,2\n", "could be the column human"),
         ("id,score\na,1\n", "no column human. It has: id, score"),
-        ("id,human\na,1\nb,2\nClass average,1.5\nSD,0.7\n", "row 4: this looks like a total"),
-        ("id;human\n" + "a;1,5\n" * 5 + "Gesamt;7,5\n", "row 7: this looks like a total"),
+        ("id;human\n" + "a;3,5\n" * 9 + "Gesamt;31,5\n", "row 11: this looks like a total"),
         ("id,human\n", "no rows under the header"),
         ("\n,,\n", "the table is empty"),
         ("id,human\nZoë,1\n".encode("cp1252"), "line 2: the text is not UTF-8"),

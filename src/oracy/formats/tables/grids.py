@@ -4,16 +4,19 @@ import csv
 import datetime
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ExpatError
+from zipfile import BadZipFile
 
 import webencodings
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from oracy.core.errors import UsageError
+from oracy.formats.tables import ods
 
 Grid = list[list[str]]
 
@@ -54,6 +57,10 @@ def read_grid(path: Path, expect: Sequence[str]) -> tuple[Grid, int]:
     """The rows of a file, and the position of its header."""
     keys = {header_key(name) for name in (*expect, *_COMMON_HEADERS)}
     try:
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise UsageError(
+                f"{path}: this is a pipe or a device, not a file. Save the table, and give that."
+            )
         if path.is_file() and not path.stat().st_size:
             raise UsageError(f"{path}: the file is empty (0 bytes).")
         if path.stat().st_size > MAX_BYTES:
@@ -85,15 +92,14 @@ def _parquet(path: Path) -> Grid:
 def _workbook(path: Path, keys: set[str]) -> Grid:
     try:
         with CalamineWorkbook.from_path(path) as book:
-            merges = path.suffix.lower() != ".ods"
-            sheets = {
-                sheet.name: _sheet(
-                    book.get_sheet_by_name(sheet.name, load_merged_cells=merges), merges
-                )
-                for sheet in book.sheets_metadata
-                if sheet.visible == SheetVisibleEnum.Visible
-            }
-    except CalamineError as error:
+            of_ods = ods.merged_ranges(path) if path.suffix.lower() == ".ods" else None
+            sheets = {}
+            for each in book.sheets_metadata:
+                if each.visible == SheetVisibleEnum.Visible:
+                    sheet = book.get_sheet_by_name(each.name, load_merged_cells=of_ods is None)
+                    merges = sheet.merged_cell_ranges if of_ods is None else of_ods[each.name]
+                    sheets[each.name] = _sheet(sheet, merges)
+    except (CalamineError, ExpatError, BadZipFile, ValueError) as error:
         raise UsageError(f"{path}: cannot be opened as a workbook ({error}).") from error
     known = {
         name: _known(rows[_header(rows, keys)], keys)
@@ -109,12 +115,12 @@ def _workbook(path: Path, keys: set[str]) -> Grid:
     return sheets[best[0]] if best else []
 
 
-def _sheet(sheet: Any, merges: bool) -> Grid:
+def _sheet(sheet: Any, merges: Sequence[ods.Merge]) -> Grid:
     cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     # An error such as #DIV/0! has a `value`, and must not pass for an empty cell.
     rows = [[as_text(getattr(cell, "value", cell)) for cell in row] for row in cells]
     # A cell merged down several rows, such as one speaker's name, is meant for each of them.
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+    for (top, column), (bottom, _) in merges:
         for row in rows[top + 1 : bottom + 1]:
             if column < len(row) and any(row):
                 row[column] = rows[top][column]
@@ -142,23 +148,35 @@ def _text(path: Path, keys: set[str]) -> Grid:
     separator = max(_SEPARATORS, key=lambda each: _fit(text[:100_000], each, keys))
     rows: Grid = []
     try:
-        rows.extend(_split(text, separator, strict=True))
-    except csv.Error as error:
+        rows.extend(_split(io.StringIO(text, newline=""), separator, strict=True))
+    except csv.Error:
+        if _is_well_quoted(text, separator, len(rows)):
+            raise UsageError(
+                f"{path}, row {len(rows) + 1}: a cell is past the limit of "
+                f"{csv.field_size_limit():,} characters. Shorten it."
+            ) from None
         raise UsageError(
-            f"{path}, row {len(rows) + 1}: a quotation mark is out of place or never closed "
-            f'({error}). Put the whole cell in quotes, and write a quote inside it as "".'
+            f"{path}, row {len(rows) + 1}: a quotation mark is out of place or never closed. "
+            'Put the whole cell in quotes, and write a quote inside it as "".'
         ) from None
     return rows
 
 
-def _split(text: str, separator: str, *, strict: bool) -> Any:
+def _is_well_quoted(text: str, separator: str, row: int) -> bool:
+    """A quote that is never closed makes a cell too long as well, and `csv` says only that."""
     lines = io.StringIO(text, newline="")
+    deque(islice(_split(lines, separator, strict=True), row), maxlen=0)
+    cell = rf' *+(?:"(?:[^"]++|"")*+"|(?!")[^{separator}\r\n]*+)'
+    return bool(re.match(rf"{cell}(?:[{separator}]{cell})*+(?![^\r\n])", lines.read()))
+
+
+def _split(lines: io.StringIO, separator: str, *, strict: bool) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _fit(text: str, separator: str, keys: set[str]) -> tuple[int, bool, int]:
     """How much like a table the text is when it is split at this separator."""
-    rows = list(islice(_split(text, separator, strict=False), 200))
+    rows = list(islice(_split(io.StringIO(text, newline=""), separator, strict=False), 200))
     if not any(map(_extent, rows)):
         return 0, False, 0
     header = rows[_header(rows, keys)]

@@ -27,8 +27,8 @@ def read_columns(
     decimal_comma = numerals.has_decimal_comma(chain(*rows[start + 1 : start + 200]))
     if (summary := summary_row(list(body.values()), decimal_comma)) is not None:
         raise UsageError(
-            f"{path}, row {list(body)[summary]}: this looks like a total or an average of the "
-            "rows above. Delete it or, if it is a response, move it up."
+            f"{path}, row {list(body)[summary]}: this looks like a total, average or deviation "
+            "of the rows above. Delete it or, if it is a response, move it to the top."
         )
 
     columns: dict[str, list[str]] = {}
