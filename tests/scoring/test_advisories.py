@@ -37,6 +37,22 @@ def shuffled(writing):
     return " ".join(Random(0).sample(words, len(words)))
 
 
+@pytest.mark.parametrize("text", [None, "we went to the park"])
+@pytest.mark.parametrize(
+    ("seconds_after", "last_power", "is_cut"), [(0, -25, True), (0.2, -25, False), (0, -50, False)]
+)
+def test_speech_that_runs_into_the_end_is_cut_short(text, seconds_after, last_power, is_cut):
+    analysis = speech("we went to the", duration=1.6 + seconds_after, text=text)
+    sound = replace(analysis.sound, power=(*analysis.sound.power[:-5], *[last_power] * 5))
+    found = advise(sample(replace(analysis, sound=sound)), {})
+    assert [each.fatal for each in found if each.name == "cut-short"] == [False] * is_cut
+
+
+def test_a_transcript_has_no_end_to_run_into():
+    found = advise(sample(speech("we went to the", duration=1.6, sound=None)), {})
+    assert "cut-short" not in [each.name for each in found]
+
+
 def test_an_honest_answer_is_never_turned_away():
     for task in TASKS:
         for kind in ("strong", "weak"):

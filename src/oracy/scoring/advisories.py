@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from oracy.core.analysis import FRAME_SECONDS, Analysis
 from oracy.language.lexicon.tokens import split_words
 from oracy.language.lexicon.word_classes import content_stems
 from oracy.language.meaning import overlap
@@ -21,6 +22,8 @@ LONG_WORDS = 1000
 FEWEST_TO_JUDGE = 15
 SURELY_OFF_TOPIC = 0.02
 SURE_FROM_WORDS = 60
+# A codec pads the end by up to this long. Speech there is within so many dB of its usual level.
+LAST_SECONDS, STILL_LOUD = 0.08, 20.0
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,12 @@ ADVISORIES = {
             "The answer is much longer than the task is meant to be, so its score is less sure.",
         ),
         Advisory(
+            "cut-short",
+            False,
+            "The recording stops while you are still speaking, so the end may be missing. Finish "
+            "within the time, and wait a moment before you stop recording.",
+        ),
+        Advisory(
             "duplicate",
             False,
             "Another response in the batch is the same recording, or has nearly the same words.",
@@ -101,7 +110,8 @@ def advise(
         # The words of a text are not the speaker's, but whatever was said in its place is.
         given = {words for _, words in find_alerts(split_words(sample.task.text or ""))}
         said = {words for _, words in find_alerts(split_words(analysis.recognized))}
-        return (ADVISORIES["alert"],) if said - given else ()
+        raised = {"cut-short": is_cut_short(analysis), "alert": bool(said - given)}
+        return tuple(ADVISORIES[name] for name, is_raised in raised.items() if is_raised)
     if not analysis.spoken:
         return ()
 
@@ -127,6 +137,7 @@ def advise(
         # Half a word a second is slow for a beginner.
         "too-brief": len(text) < min(BRIEF_WORDS, (allowed or BRIEF_WORDS * 2) / 2),
         "too-long": len(text) > LONG_WORDS or _overran(sample),
+        "cut-short": is_cut_short(analysis),
         # A repair can take out the very words that matter, and a filler can split them.
         "alert": bool(find_alerts(spoken) or find_alerts(text.words)),
     }
@@ -141,6 +152,16 @@ def advise(
         for name, is_raised in raised.items()
         if is_raised
     )
+
+
+def is_cut_short(analysis: Analysis) -> bool:
+    """Speech is heard up to the end of the recording, and has not died away there."""
+    sound = analysis.sound
+    if not sound or not sound.power or not analysis.tokens:
+        return False
+    end = max([analysis.tokens[-1].end, *(span.end for span in analysis.fragments)])
+    last = sound.power[-round(LAST_SECONDS / FRAME_SECONDS) :]
+    return analysis.duration - end <= LAST_SECONDS and max(last) > sound.level - STILL_LOUD
 
 
 def _adds_an_idea(sample: Sample) -> bool:
