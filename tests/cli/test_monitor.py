@@ -42,6 +42,25 @@ def test_a_date_column_sets_the_periods_and_since_moves_the_baseline(cli, tmp_pa
     assert text.index("2026-04") < text.index("2026-05")
 
 
+def test_a_group_or_a_scale_is_one_however_it_was_typed(cli, tmp_path):
+    batch(tmp_path / "1", saved=1, L1="Korean")
+    batch(tmp_path / "2", saved=2, L1="\uff4borean.", scale="1\xa0to 4")
+    cli("monitor", tmp_path, "--group", "L1", "-o", tmp_path / "out")
+    written = (tmp_path / "out" / "monitor.json").read_text()
+    assert len(json.loads(written)["models"]) == 1
+    assert written.count("orean") == written.count('"Korean"') > 0
+
+
+@pytest.mark.parametrize("name", ["monitor.html", "monitor.json", "monitor.csv"])
+def test_only_our_own_unchanged_file_is_replaced(cli, tmp_path, name):
+    batch(tmp_path)
+    call = ("monitor", tmp_path, "-o", tmp_path / "out")
+    assert cli(*call).exit_code == cli(*call).exit_code == 0
+    (tmp_path / "out" / name).write_text("My notes")
+    assert "would replace it" in cli(*call).stderr
+    assert (tmp_path / "out" / name).read_text() == "My notes"
+
+
 def test_the_output_of_score_is_read_as_it_is(cli, heard, tmp_path):
     for name in "abc":
         fakes.record(tmp_path / "class" / f"{name}.wav")

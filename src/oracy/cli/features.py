@@ -68,5 +68,6 @@ def _print_catalogue() -> None:
 
     for each in catalogue().values():
         better = f", {each.better.name.lower()} is better" if each.better else ""
-        print(f"{each.name}  ({each.trait}, {each.unit}{better})")
+        about = ", ".join(filter(None, (each.trait, each.unit)))
+        print(f"{each.name}  ({about}{better})")
         print(f"    {each.label}: {each.formula} [{each.source}]")

@@ -53,7 +53,7 @@ def monitor(
     ] = None,
 ) -> None:
     """Follow agreement and drift over time, and say when to recalibrate."""
-    from oracy.core.files import write_text
+    from oracy.formats.outputs import Outputs
     from oracy.formats.tables import write_table
     from oracy.monitoring import drift, report
     from oracy.monitoring.history import Period
@@ -66,10 +66,14 @@ def monitor(
     found = drift.monitor(history, Period(period) if period else None)
     print_text(report.as_text(found))
     if output:
-        write_text(output / "monitor.html", report.render_monitoring(found))
-        write_text(output / "monitor.json", json.dumps(report.as_json(found), indent=1) + "\n")
-        write_table(report.as_rows(found), output / "monitor.csv")
-        say(f"Open {output / 'monitor.html'}")
+        page, record, table = (output / f"monitor.{kind}" for kind in ("html", "json", "csv"))
+        outputs = Outputs(output, "monitor")
+        outputs.claim([page, record, table], inputs or ())
+        outputs.write_text(page, report.render_monitoring(found))
+        outputs.write_text(record, json.dumps(report.as_json(found), indent=1) + "\n")
+        with outputs.writing(table):
+            write_table(report.as_rows(found), table)
+        say(f"Open {page}")
 
 
 def _history(sources: list[Path], group: str | None, human: list[str]) -> "History":

@@ -10,7 +10,7 @@ import pandas as pd
 
 from oracy.core.errors import UsageError
 from oracy.core.results import Status
-from oracy.formats.tables import cell_error, find_column, numbers, read_table, texts
+from oracy.formats.tables import cell_error, find_column, numbers, read_table, texts, unified
 from oracy.monitoring.history import FEATURE, History
 from oracy.reports.rows import FEATURE_PREFIX
 
@@ -35,7 +35,10 @@ def read_batches(
     ]
     dated = all("date" in table.columns for table in tables)
     notes = [] if dated else [f"With no date column, a batch has the time of its {RESULTS}."]
-    return History(pd.concat(batches, ignore_index=True), dated, group or "group", notes)
+    whole = pd.concat(batches, ignore_index=True)
+    for label in ("edition", "prompt", "group"):
+        whole[label] = unified(whole[label].to_numpy(object))
+    return History(whole, dated, group or "group", notes)
 
 
 def _find(sources: Sequence[Path]) -> list[Path]:
@@ -111,7 +114,7 @@ def _ratings(table: pd.DataFrame, column: str | None) -> np.ndarray:
     ratings = numbers(table, column)
     if find_column(table, "scale"):
         scales = pd.Series(texts(table, "scale"))
-        low, high = scales.str.extract(r"^(-?[\d.]+) to (-?[\d.]+)$").astype(float).to_numpy().T
+        low, high = scales.str.extract(r"^(-?[\d.]+)\sto\s(-?[\d.]+)$").astype(float).to_numpy().T
         if (outside := (ratings < low) | (ratings > high)).any():
             at = int(outside.argmax())
             fault = f"is outside the model's scale, {scales[at]}. `oracy calibrate` fits yours."

@@ -1,7 +1,6 @@
 """What the workbench's commands take from a table, checked once."""
 
 import math
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -141,7 +140,7 @@ class RatedTable:
         name = getattr(self.roles, role) or tables.find_column(self.table, role)
         if name is None:
             return self.labels("test") if role == "speaker" else None
-        cells = unified(tables.texts(self.table, name))[self._kept]
+        cells = tables.unified(tables.texts(self.table, name))[self._kept]
         if role == "speaker" and (cells == "").any():
             tests = self.labels("test")
             if tests is not None:
@@ -152,7 +151,7 @@ class RatedTable:
         """`machine` is for the kept rows."""
         groups = {}
         for name in self.roles.group:
-            groups[name] = unified(tables.texts(self.table, name))[self._kept]
+            groups[name] = tables.unified(tables.texts(self.table, name))[self._kept]
             if len(set(groups[name])) > MOST_GROUPS:
                 raise UsageError(
                     f"{self.source}: column {name} has over {MOST_GROUPS} values, too many to be "
@@ -205,15 +204,6 @@ def statuses(table: pd.DataFrame) -> Labels:
     if tables.find_column(table, "status"):
         return tables.texts(table, "status")
     return np.full(len(table), "", dtype=object)
-
-
-def unified(cells: Labels) -> Labels:
-    """Labels that differ only in case or spacing get the spelling that comes first."""
-    codes, distinct = pd.factorize(cells)
-    first: dict[str, str] = {}
-    keys = (" ".join(unicodedata.normalize("NFC", each).casefold().split()) for each in distinct)
-    spellings = [first.setdefault(key, each) for key, each in zip(keys, distinct, strict=True)]
-    return np.array(spellings, dtype=object)[codes]
 
 
 def prompt_keys(labels: Labels | None) -> Labels | None:

@@ -148,7 +148,7 @@ def _responses(rated: RatedTable, names: list[str], as_given: bool, family: str 
         return data
     if data.prompts is None:
         raise UsageError("--prompt-group needs the column of prompts too: name it with --prompt.")
-    families = reading.unified(tables.texts(rated.table, family))[rated.rows]
+    families = tables.unified(tables.texts(rated.table, family))[rated.rows]
     first: dict[str, str] = {}
     for row, prompt, own in zip(rated.rows, data.prompts, families, strict=True):
         if first.setdefault(prompt, own) != own:

@@ -9,6 +9,7 @@ from .frames import read_table as read_table
 from .frames import source_of as source_of
 from .frames import texts as texts
 from .frames import typed as typed
+from .frames import unified as unified
 from .reading import read_columns as read_columns
 from .writing import check_writable as check_writable
 from .writing import write_csv as write_csv

@@ -1,6 +1,7 @@
 """A table as a data frame: its columns by name, as text or as numbers."""
 
 import math
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -89,6 +90,16 @@ def texts(table: pd.DataFrame, name: str) -> NDArray[np.object_]:
         return cells.str.strip().to_numpy(dtype=object, na_value="")
     values = cells.astype(object).where(cells.notna(), "").tolist()
     return np.array([as_text(value).strip() for value in values], dtype=object)
+
+
+def unified(cells: NDArray[np.object_]) -> NDArray[np.object_]:
+    """Labels that differ only in how they were typed get the spelling that comes first."""
+    codes, distinct = pd.factorize(cells)
+    first: dict[str, str] = {}
+    folded = (unicodedata.normalize("NFKC", each).casefold() for each in distinct)
+    keys = (" ".join(each.split()).rstrip(".") for each in folded)
+    spellings = [first.setdefault(key, each) for key, each in zip(keys, distinct, strict=True)]
+    return np.array(spellings, dtype=object)[codes]
 
 
 def numbers(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
