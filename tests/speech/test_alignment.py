@@ -80,7 +80,7 @@ def test_speech_that_the_recogniser_skipped_is_heard_again():
         ("we call bear", "we call it bear", "we call -it bear"),
         ("we call", "we call it bear", "we call -it -bear"),
         ("we often call it", "we call it", "we often call it"),
-        ("in nineteen ninety", "in 1990", "in 1990"),
+        ("in nineteen ninety", "in 1990", "in nineteen ninety"),
         ("three two two", "three two two", "three two two"),
     ],
 )

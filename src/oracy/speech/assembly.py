@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from oracy.core.analysis import Analysis, Outcome, Ratings, Sound, Word
-from oracy.language.lexicon.tokens import split_words
+from oracy.language.reading.forms import written_words
+from oracy.language.reading.spoken import as_written, spellings
 from oracy.speech.align.forced import place_text, place_transcript
 from oracy.speech.align.matching import text_match
 from oracy.speech.align.segments import Role, has_words
@@ -37,17 +38,17 @@ def _described(
     posteriors, by_base = recording.heard.posteriors, recording.heard.by_base
     segments, verbatim = recording.heard.by_chosen, transcript is not None
     if transcript is not None:
-        segments = place_transcript(posteriors.learner, transcript, by_base)
+        segments = place_transcript(posteriors.learner, transcript, by_base, of_text=bool(text))
     analysis = Analysis(
         id,
         recording.duration,
         words=tuple(
             Word(word, confidence=0.0, score=0.0, outcome=Outcome.OMITTED)
-            for word in split_words(text or "")
+            for word in written_words(text or "")
         ),
         sound=recording.sound,
         text=text,
-        recognized=" ".join(each.slot.text for each in segments if each.slot.text),
+        recognized=" ".join(spellings(each.slot.text for each in segments if each.slot.text)),
         recognizer="transcript" if verbatim else recording.recognizer,
     )
     if text is not None and has_words(segments):
@@ -65,7 +66,9 @@ def _described(
     clock = Clock(posteriors.frames, recording.duration)
     return replace(
         analysis,
-        words=make_words(segments, clock, inputs, rated, float(heads.ratings["flag_from"])),
+        words=as_written(
+            make_words(segments, clock, inputs, rated, float(heads.ratings["flag_from"]))
+        ),
         fragments=tuple(clock.span(s.start, s.stop) for s in segments if s.role is Role.FRAGMENT),
         ratings=Ratings(*(round(float(rating), 3) for rating in whole)),
     )

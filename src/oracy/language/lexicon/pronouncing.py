@@ -2,9 +2,11 @@
 
 import base64
 import os
+import re
 import sqlite3
 import threading
 import unicodedata
+from collections.abc import Iterable
 from contextlib import closing
 from functools import cache, lru_cache
 from itertools import chain
@@ -12,7 +14,8 @@ from pathlib import Path
 
 from oracy.core.hub import cached
 from oracy.language.lexicon import gruut
-from oracy.language.lexicon.numbers import readings
+from oracy.language.lexicon.abbreviations import expansions
+from oracy.language.lexicon.numbers import cardinal, ordinal, readings, roman_value
 
 Pronunciation = tuple[str, ...]
 """ARPAbet phones; a vowel ends in its stress digit."""
@@ -37,46 +40,96 @@ _CONTEXT_LETTERS = 3
 _lock = threading.Lock()
 
 
-@lru_cache(maxsize=20_000)
+class InContext(str):
+    """A word whose place in a text may settle how it sounds: "the US", "has read"."""
+
+    ways: tuple[Pronunciation, ...] = ()
+
+    def __eq__(self, other: object) -> bool:
+        """Or a cache would answer for "will read" with what it kept for "has read"."""
+        return str.__eq__(self, other) is True and self.ways == getattr(other, "ways", self.ways)
+
+    __hash__ = str.__hash__
+
+
 def pronunciations(word: str) -> tuple[Pronunciation, ...]:
     """Every accepted way to say a token of `split_words`; never none."""
-    if ways := readings(word):
-        found = [tuple(chain(*(pronunciations(part)[0] for part in way))) for way in ways]
-    elif "." in word:
-        found = [_spelled(word)]
-    else:
-        plain = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
-        found = _look_up(plain) or _unlisted(plain)
-    return tuple(dict.fromkeys(each for each in found if each))[:_MOST_VARIANTS] or (("AH0",),)
+    return (word.ways if isinstance(word, InContext) else ()) or _anywhere(str(word))
+
+
+def by_part_of_speech(word: str, *tags: str) -> list[Pronunciation]:
+    return [way for tag in tags for way in _tagged().get((word, f"gruut:{tag}"), ())]
+
+
+def in_turn(words: Iterable[str]) -> Pronunciation:
+    return tuple(chain(*(_as_spelt(word)[0] for word in words)))
+
+
+def letter_names(word: str) -> list[Pronunciation]:
+    """A word said letter by letter, with the American z and then the British."""
+    # The last entry, since `a` is first the article and then the letter.
+    names = [(letter, ways[-1]) for letter in word if (ways := _look_up(letter))]
+    zed = tuple(chain(*(("Z", "EH1", "D") if letter == "z" else way for letter, way in names)))
+    return list(dict.fromkeys([tuple(chain(*(way for _, way in names))), zed]))
+
+
+def with_s(stem: Pronunciation) -> Pronunciation:
+    if stem[-1] in {"S", "Z", "SH", "ZH", "CH", "JH"}:
+        return (*stem, "IH0", "Z")
+    return (*stem, "S" if stem[-1] in {"P", "T", "K", "F", "TH"} else "Z")
 
 
 def is_listed(word: str) -> bool:
     return bool(_look_up(word))
 
 
+@lru_cache(maxsize=20_000)
+def _anywhere(word: str) -> tuple[Pronunciation, ...]:
+    """A recogniser, too, writes "km" or "VIII" for the words that it heard."""
+    found = [in_turn(way) for way in readings(word)]
+    if not found:
+        found = [in_turn(way.split()) for way in expansions(word)] + _as_spelt(word)
+    if not is_listed(word) and re.fullmatch("[ivx]+", word) and (value := roman_value(word)):
+        number = cardinal(value)
+        found = [in_turn(way.split()) for way in (number, f"the {ordinal(number)}")] + found
+    return tuple(dict.fromkeys(each for each in found if each))[:_MOST_VARIANTS] or (("AH0",),)
+
+
+@lru_cache(maxsize=1_000)
+def _as_spelt(word: str) -> list[Pronunciation]:
+    if "." in word or word == "z":
+        return letter_names(word)
+    plain = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
+    american = re.sub(r"tre(?=s?$)", "ter", plain)
+    return _look_up(plain) or _look_up(american) or _unlisted(plain)
+
+
 def _unlisted(word: str) -> list[Pronunciation]:
     if word.endswith("'s") and (stems := _look_up(word[:-2])):
-        return [stem + _possessive(stem[-1]) for stem in stems]
+        return [with_s(stem) for stem in stems]
     may_be_initials = len(word) <= 4
-    return [_guessed(word), *[_spelled(word)] * may_be_initials]
-
-
-def _possessive(last: str) -> Pronunciation:
-    if last in {"S", "Z", "SH", "ZH", "CH", "JH"}:
-        return ("IH0", "Z")
-    return ("S",) if last in {"P", "T", "K", "F", "TH"} else ("Z",)
-
-
-def _spelled(word: str) -> Pronunciation:
-    # The last entry, since `a` is first the article and then the letter.
-    return tuple(chain(*(ways[-1] for letter in word if (ways := _look_up(letter)))))
+    return [_guessed(word), *letter_names(word) * may_be_initials]
 
 
 def _look_up(word: str) -> list[Pronunciation]:
     with _lock:
         query = "SELECT phonemes FROM words WHERE word = ? ORDER BY pron_order"
         rows = _dictionary().execute(query, (word,)).fetchall()
-    return [tuple(_ARPABET[symbol] for symbol in ipa.split()) for (ipa,) in rows]
+    return [_phones(ipa) for (ipa,) in rows]
+
+
+def _phones(ipa: str) -> Pronunciation:
+    return tuple(_ARPABET[symbol] for symbol in ipa.split())
+
+
+@cache
+def _tagged() -> dict[tuple[str, str], list[Pronunciation]]:
+    found: dict[tuple[str, str], list[Pronunciation]] = {}
+    with closing(_open(gruut.DATA / "lexicon.db")) as published:
+        query = "SELECT word, role, phonemes FROM word_phonemes WHERE role != ''"
+        for word, role, ipa in published.execute(query):
+            found.setdefault((word, role), []).append(_phones(ipa))
+    return found
 
 
 def _guessed(word: str) -> Pronunciation:
@@ -100,7 +153,10 @@ def _guessed(word: str) -> Pronunciation:
 @cache
 def _dictionary() -> sqlite3.Connection:
     # The published file has no index, and reading it whole would slow every start.
-    path = cached("lexicon-1.db", _write_indexed)
+    return _open(cached("lexicon-1.db", _write_indexed))
+
+
+def _open(path: Path) -> sqlite3.Connection:
     uri = f"{path.absolute().as_uri()}?immutable=1"
     return sqlite3.connect(uri, uri=True, check_same_thread=False)
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
-_WORD = re.compile(
+WORD = re.compile(
     r"""[$£€]?\d+(?:[.,:]\d+)*(?:%|'?[^\W\d_]+)?  # 25, $4.50, 10:30, 21st, 1990s
       | (?:[^\W\d_]\.){2,}(?![^\W\d_])            # u.s., p.m.
       | [^\W\d_]+(?:'[^\W\d_]+)*
@@ -16,8 +16,11 @@ _UM = re.compile(r"u+h*m+|e+r+m+|e+h+m+|h+m+|m{2,}")
 
 
 def split_words(writing: str) -> list[str]:
-    plain = unicodedata.normalize("NFKC", writing.translate(_APOSTROPHES)).lower()
-    return ["and" if word == "&" else word for word in _WORD.findall(plain)]
+    return ["and" if word == "&" else word for word in WORD.findall(normalized(writing).lower())]
+
+
+def normalized(writing: str) -> str:
+    return unicodedata.normalize("NFKC", writing.translate(_APOSTROPHES))
 
 
 def as_filler(word: str) -> str | None:

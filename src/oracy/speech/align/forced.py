@@ -13,6 +13,7 @@ from oracy.speech.align import miscues
 from oracy.speech.align.comparison import compare, with_base_confidence
 from oracy.speech.align.excerpt import out_of_reach
 from oracy.speech.align.segments import CERTAIN, Role, Segment, Slot, align, phone_class, skipped
+from oracy.speech.align.written import spelt_out
 from oracy.speech.network import Floats
 
 # What it costs to call a word of the text omitted, by what the recogniser heard in its place.
@@ -26,8 +27,12 @@ _PIECE_FRAMES, _LONGEST_PIECE = 1500, 6000
 _LARGEST_SEARCH, _GAP_STATES = 24_000_000, 5
 
 
-def place_transcript(logp: Floats, transcript: str, heard: Sequence[Segment]) -> list[Segment]:
-    slots = [Slot(as_filler(word) or word, skip_cost=CERTAIN) for word in split_words(transcript)]
+def place_transcript(
+    logp: Floats, transcript: str, heard: Sequence[Segment], *, of_text: bool = False
+) -> list[Segment]:
+    """One that is `of_text` is spelt out as the text will be, so that the two can be compared."""
+    words = spelt_out(logp, transcript, heard) if of_text else split_words(transcript)
+    slots = [Slot(as_filler(word) or word, skip_cost=CERTAIN) for word in words]
     return _place(logp, slots, heard, verbatim=True)
 
 
@@ -40,7 +45,7 @@ def place_text(
     verbatim: bool = False,
 ) -> list[Segment]:
     """`heard` is from Whisper-base; `said` from the recogniser, or a `verbatim` transcript."""
-    words = split_words(text)
+    words = spelt_out(logp, text, said)
     tokens = [each for each in said if each.role is not Role.FRAGMENT]
     unread = {index for run in out_of_reach(words, said) for index in run}
     near = [word for index, word in enumerate(words) if index not in unread]
