@@ -126,9 +126,9 @@ def test_weeks_start_on_monday():
     assert [row["name"] for row in watch(*days).periods] == ["2026-03-02", "2026-03-09"]
 
 
-def test_constant_scores_and_ratings_raise_no_false_alarm():
-    found = watch(*(week(n, score=3.0, human=3.0, feature_wpsec=0.1) for n in range(2)))
-    assert found.verdict is Severity.STEADY
+def test_constant_scores_and_ratings_raise_no_false_alarm_and_prove_nothing():
+    found = watch(*(week(n, score=3.4, human=3.0, feature_wpsec=0.1) for n in range(2)))
+    assert found.verdict is Severity.UNKNOWN and not found.signals
 
 
 @pytest.mark.parametrize(
@@ -142,6 +142,13 @@ def test_too_few_ratings_are_never_green_and_bad_ones_are_warned_of(rated, contr
     assert found.models[0].score is not None
     assert found.models[0].verdict is verdict
     assert "verdict good" not in render_monitoring(found)
+
+
+@pytest.mark.parametrize(("rated", "verdict"), [(49, Severity.UNKNOWN), (50, Severity.STEADY)])
+def test_green_takes_as_many_ratings_as_accepting_a_model_does(rated, verdict):
+    table = pd.concat([week(0), week(1)], ignore_index=True)
+    table["human"] = table["score"].round()[:rated]
+    assert monitor(History(table), Period.WEEK).models[0].verdict is verdict
 
 
 def test_agreement_is_put_in_plain_words():

@@ -180,3 +180,41 @@ def test_a_folder_that_could_be_misfiled_is_refused_whole(site, names, task, mes
     reply = site.upload(dict.fromkeys(names, wav()), f"{BASE}/1/upload", task=task)
     assert reply.status_code == 422 and message in reply.text
     assert not site.services.store.sittings()
+
+
+def test_a_folder_uploaded_again_adds_only_what_is_new(site):
+    write(site, QUESTION)
+    folder = {"7B/Ana.wav": wav(1), "7B/Ben.wav": wav(2)}
+    site.upload(folder, f"{BASE}/1/upload")
+    site.upload(folder | {"7B/Ben.wav": wav(3), "7B/Cem.wav": wav(4)}, f"{BASE}/1/upload")
+    assert [each.learner for each in site.services.store.sittings()] == ["Cem", "Ben", "Ben", "Ana"]
+
+
+def test_folders_within_learners_folders_do_not_make_two_learners_one(site):
+    write(site, QUESTION, TEXT)
+    files = {"7B/Di/week/1.wav": wav(1), "7B/Ed/week/2.wav": wav(2)}
+    assert "could be Di’s or week’s" in site.upload(files, f"{BASE}/1/upload").text
+    assert not site.answers()
+
+
+def test_correcting_an_assignments_class_corrects_its_tests(site):
+    write(site, QUESTION, class_name="7N")
+    for code, name in enumerate(("Ana", "Guest"), 1):
+        take(site, name, code)
+    site.teacher().post("/teacher/tests/2/rename", data={"learner": "Guest", "test": [2]})
+    write(site, to="/1/edit", class_name="7B")
+    assert [each.class_name for each in site.services.store.sittings()] == ["", "7B"]
+
+
+@pytest.mark.parametrize(
+    ("task", "cause"),
+    [
+        ('kind = "read"\ntext = "你好"', "has no words of English"),
+        ("speaking_seconds = 900", "598 seconds at most"),
+    ],
+)
+def test_a_task_that_nobody_could_be_scored_on_is_refused(site, task, cause):
+    form = f'version = 1\n[[tasks]]\nprompt = "Go."\n{task}'
+    assert cause in load(site, "week.toml", form.encode()).text
+    assert "has no words of English" in write(site, "...", kind="read").text
+    assert not site.services.store.assignments.all()

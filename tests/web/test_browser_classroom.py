@@ -4,11 +4,24 @@ import re
 
 import httpx
 import pytest
-from browsing import begin, fits, follow, give_name, press, see, sign_in, speak, stored, turn_on
+from browsing import (
+    PHONE,
+    begin,
+    fits,
+    follow,
+    give_name,
+    press,
+    see,
+    sign_in,
+    speak,
+    stored,
+    turn_on,
+)
 from playwright.sync_api import expect
 from serving import FORM, Learner, running, wait_for, wav
 
 QUESTION = "Talk about anything that you like."
+LONG = "Pat O’Brien Wolfeschlegelsteinhausenbergerdorff"
 HIDDEN = re.compile("Practise speaking English|Not open to you")
 KEPT = """async () => (await (await import("/static/outbox.js")).Outbox.tests()).size"""
 
@@ -63,7 +76,7 @@ def test_a_teacher_sets_work_and_sees_the_class_side_by_side(page, server, tmp_p
     finish(page)
     see(page, "Week 1: places")
 
-    for code, name in enumerate(("Ben/1", "Ben/2", "Pat O’Brien/1", "Pat O’Brien/2"), 1):
+    for code, name in enumerate(("Ben/1", "Ben/2", f"{LONG}/1", f"{LONG}/2"), 1):
         (tmp_path / "7B" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "7B" / f"{name}.wav").write_bytes(wav(code))
     (tmp_path / "7B" / ".DS_Store").write_bytes(b"clutter")
@@ -75,9 +88,11 @@ def test_a_teacher_sets_work_and_sees_the_class_side_by_side(page, server, tmp_p
     page.wait_for_url(address)
     scored(server)
     follow(page, "Task 2")
-    expect(page.locator("article h3")).to_have_text(["Ben", "Pat O’Brien", "Zoë"])
+    expect(page.locator("article h3")).to_have_text(["Ben", LONG, "Zoë"])
     see(page, "Shared weaknesses")
     fits(page, "assignment")
+    # The names stay in view as the table scrolls, so they must leave room for the scores.
+    assert page.locator(".class-table th").first.bounding_box()["width"] < PHONE["width"] / 2
 
     with page.expect_download() as table:
         follow(page, "Tests as CSV")
@@ -106,7 +121,8 @@ def test_back_strands_nothing_and_a_shared_computer_shows_the_next_pupil_nothing
     turn_on(page, "Go on with the test")
     speak(page)
     see(page, "The recording was cut short")
-    press(page, "Go on")
+    press(page, "Record it again")
+    speak(page)
     finish(page)
     fits(page, "report")
 
@@ -134,6 +150,13 @@ def test_back_strands_nothing_and_a_shared_computer_shows_the_next_pupil_nothing
     fits(page, "home-code")
     press(page, "Find my tests")
     expect(page.locator("tbody tr")).to_have_count(2)
+
+    # Cem walks away from a report, and the next pupil opens the class's link.
+    follow(page, "Short test")
+    page.wait_for_url("**/report")
+    page.goto(server.address)
+    page.go_back()
+    see(page, "Not open to you")
 
 
 @pytest.mark.parametrize("who", ["learner", "teacher"])

@@ -52,6 +52,23 @@ def test_an_old_duplicate_finds_its_twin_or_loses_its_mark(old, tmp_path, twin, 
         assert store.duplicates.twins_of(2) == [1] * twin
 
 
+def test_an_old_duplicate_keeps_its_mark_however_many_answers_came_later(
+    old, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("oracy.web.storage.duplicates._COMPARED", 3)
+    old(MARK)
+    old("UPDATE answers SET prompt = 'Why?', text = NULL")
+    old("UPDATE results SET signature = (SELECT signature FROM results WHERE answer = 1)")
+    old("UPDATE answers SET sitting = 1, task = id")
+    for task in range(10, 15):
+        old(
+            "INSERT INTO answers (sitting, task, key, name, prompt, edition, received, interrupted)"
+            f" SELECT 1, {task}, {task}, '', prompt, edition, received, 0 FROM answers LIMIT 1"
+        )
+    with closing(Store(tmp_path / "data")) as store:
+        assert 1 in store.duplicates.twins_of(2) and "duplicate" in store.answer(2).advisories
+
+
 def test_a_migration_that_fails_changes_nothing(old, tmp_path):
     old("CREATE TABLE sign_ins (taken)")
     before = old("SELECT sql FROM sqlite_master")

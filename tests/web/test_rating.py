@@ -111,15 +111,33 @@ def test_a_chosen_response_is_rated_blind_and_calibrates(site):
     assert humans(teacher) == [("", ""), ("3.0", "3.0")]
 
 
-@pytest.mark.parametrize("shown", ["/teacher/tests/1", "/teacher/tests/1/report"])
-def test_a_rating_given_or_changed_in_sight_of_the_machine_never_calibrates_it(serve, shown):
+def days_pass(site):
+    for table, column in (("scores_shown", "shown"), ("ratings", "rated")):
+        earlier = f"strftime('%Y-%m-%dT%H:%M:%S+00:00', {column}, '-2 days')"
+        site.services.store.database.run(f"UPDATE {table} SET {column} = {earlier}")
+
+
+def test_coming_round_to_the_machines_score_does_not_hide_the_disagreement(serve):
+    site = serve(sample=1)
+    site.upload({"a.wav": wav(1)})
+    teacher = site.teacher()
+    rate(teacher, 1, 1)
+    teacher.get("/teacher/tests/1")
+    for score in (3, 4):
+        rate(teacher, 1, score)
+        assert humans(teacher) == [("1.0", f"{score}.0")]
+        assert "agreed with the machine on 0 of 1" in teacher.get("/teacher/monitor").text
+        days_pass(site)
+
+
+@pytest.mark.parametrize("shown", ["", "/report", "/learner"])
+def test_a_rating_given_in_sight_of_the_machine_never_calibrates_it(serve, shown):
     site = serve(sample=1, gap=3)
     site.upload({"a.wav": wav(1)})
     teacher = site.teacher()
+    teacher.get(f"/teacher/tests/1{shown}")
     rate(teacher, 1, 2)
-    teacher.get(shown)
-    rate(teacher, 1, 2)
-    assert humans(teacher) == [("2.0", "2.0")]
+    days_pass(site)
     rate(teacher, 1, 3)
     assert humans(teacher) == [("", "3.0")]
     assert teacher.get("/teacher/export/ratings/spontaneous-1-to-4.zip").status_code == 404
@@ -137,7 +155,7 @@ def test_the_queue_holds_back_for_a_day_what_this_rater_has_seen_scored(serve):
     page = teacher.get("/teacher/review").text
     assert "Rate response 1" not in page and "Rate response 2" in page
     assert "Rate response 1" in site.teacher("Bo").get("/teacher/review").text
-    site.services.store.database.run("UPDATE scores_shown SET shown = date('now', '-2 days')")
+    days_pass(site)
     assert "Rate response 1" in teacher.get("/teacher/review").text
 
 

@@ -2,7 +2,7 @@ import re
 import time
 
 import pytest
-from serving import Learner, wav
+from serving import ALERT, Learner, rate, wav
 
 from oracy.web.classroom.trend import Change, Point, change, trends
 
@@ -44,6 +44,29 @@ def test_by_default_the_next_pupil_sees_nothing_even_with_the_name_or_the_histor
     typed = code_of(site).lower().replace("-", " ")
     assert ana.link in browser.post("/me", data={"personal_code": typed}).text
     assert browser.get(f"{ana.link}/report").status_code == 200
+
+
+def test_a_report_closes_once_the_next_pupil_opens_the_start_page(site):
+    browser = site.visitor()
+    report = f"{finished(browser, 1, 2).link}/report"
+    assert browser.get(report).status_code == 200
+    browser.get("/")
+    assert browser.get(report).status_code == 403
+    Learner(browser, "Ana")
+    assert browser.get(report).status_code == 403
+    site.teacher().post("/teacher/tests/1/code", data={"test": [1]})
+    assert browser.get(report).status_code == 403
+    assert site.visitor().get(report).status_code == 200
+
+
+def test_opening_the_class_link_again_does_not_shut_a_pupil_out_of_a_test_under_way(site):
+    browser = site.visitor()
+    ana = Learner(browser)
+    ana.answer(1, 1)
+    browser.get("/")
+    assert browser.get(ana.link).status_code == 200
+    report = ana.finish()
+    assert "Your score" in report and code_of(site) not in report
 
 
 def test_a_visit_ends_by_itself_and_signing_out_ends_even_a_remembered_one(site, monkeypatch):
@@ -91,6 +114,21 @@ def test_a_learner_deletes_one_test_and_nothing_else(site):
     assert site.client.get(f"{other.link}/report").status_code == 200
 
 
+def test_deleting_a_test_does_not_hide_that_it_raised_an_alert(site):
+    teacher, data = site.teacher(), site.services.settings.data
+    unseen, rated = (finished(site.client, ALERT, name=name) for name in ("Zebulon", "Yolanda"))
+    rate(teacher, 2, 2)
+    for each in (unseen, rated):
+        assert site.client.delete(each.link).status_code == 204
+    page, stored = teacher.get("/teacher").text, (data / "oracy.db").read_bytes()
+    assert "Zebulon</bdi> deleted a test that had raised an alert" in page
+    assert b"Yolanda" not in stored and b"myself" not in stored
+    assert not list((data / "recordings").iterdir())
+    assert site.client.post("/teacher/alerts/1/delete").status_code == 401
+    teacher.post("/teacher/alerts/1/delete").raise_for_status()
+    assert b"Zebulon" not in (data / "oracy.db").read_bytes()
+
+
 @pytest.mark.parametrize(
     ("after", "expected"),
     [
@@ -120,6 +158,19 @@ def test_learner_and_teacher_see_one_trend_of_complete_tests_on_one_scale(site):
     pages = browser.get("/me").text, site.teacher().get("/teacher/tests/1/learner").text
     own, teachers = (re.search(r'(?s)<div class="trend">.*?</div>', page)[0] for page in pages)
     assert own == teachers and "chance" in own
+
+
+def test_a_reload_in_the_middle_of_an_answer_is_no_fall_in_the_trend(site):
+    for name, again in (("Ana", False), ("", True)):
+        learner = site.learner(name)
+        learner.answer(1, 1)
+        learner.send(2, wav(2), interrupted=True)
+        learner.states()
+        if again:
+            learner.answer(2, 3)
+        learner.finish()
+    store = site.services.store
+    assert [p.sitting.id for each in trends(store, store.sittings()) for p in each.points] == [2]
 
 
 def test_a_report_has_its_date_and_asks_for_nothing_that_cannot_be_done(site):

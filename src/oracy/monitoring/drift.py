@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from oracy.evaluation.acceptance.thresholds import MAX_GROUP_SMD, MAX_SMD, Check, Result
+from oracy.evaluation.acceptance.verdict import FEWEST_RESPONSES as FEWEST_TO_PASS
 from oracy.monitoring import measures, signals
 from oracy.monitoring.history import (
     FEATURE,
@@ -116,12 +117,12 @@ def _watch(model: str, rows: pd.DataFrame, group_name: str) -> ModelWatch:
             )
 
     # Scores that hold still may have been wrong all along: only raters can vouch for them.
-    floor = Severity.STEADY if measures.enough(latest) else Severity.UNKNOWN
+    floor = Severity.STEADY if checks and len(latest) >= FEWEST_TO_PASS else Severity.UNKNOWN
     return ModelWatch(
         model=model,
         verdict=max((signal.level for signal in found), default=floor),
         signals=sorted(found, key=lambda signal: -signal.level),
-        unchecked=_unchecked(score, checks, stale=bool(last) and vouching.empty),
+        unchecked=_unchecked(score, checks, len(latest), stale=bool(last) and vouching.empty),
         overall=_summary(rows, step),
         baseline=first,
         recent=last,
@@ -203,13 +204,17 @@ def _largest(rows: pd.DataFrame, column: str) -> list[tuple[str, pd.DataFrame]]:
     return [(name, rows[rows[column] == name]) for name in names]
 
 
-def _unchecked(score: Shift | None, checks: list[Check], stale: bool) -> list[str]:
+def _unchecked(score: Shift | None, checks: list[Check], rated: int, stale: bool) -> list[str]:
     least = f"{measures.FEWEST_RESPONSES} responses from {measures.FEWEST_SPEAKERS} speakers"
     notes = []
     if score is None:
         notes.append(f"Drift is not checked: it needs {least}, both early and lately.")
     if not checks:
-        notes.append(f"Agreement with raters is not checked: it needs ratings of {least}.")
+        notes.append(f"Agreement with raters is not checked: it needs varied ratings of {least}.")
+    elif rated < FEWEST_TO_PASS:
+        notes.append(
+            f"{rated} ratings can fault a model, but it takes {FEWEST_TO_PASS} to pass one."
+        )
     elif stale:
         notes.append("No recent response has been rated, so agreement rests on older ones.")
     return notes

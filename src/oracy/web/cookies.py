@@ -7,13 +7,15 @@ from fastapi import Request, Response
 
 from oracy.web.access import COOKIE, SESSION_SECONDS, Access
 from oracy.web.storage import names
+from oracy.web.storage.records import Sitting
 
 _LEARNER, _SEATS = "oracy-learner", "oracy-seats"
 VISIT_SECONDS = 3600
 _YEAR_SECONDS = 365 * 86400
 _MOST_SEATS = 200
 _DIGITS = 6
-_NOBODY = "-" * 2 * _DIGITS
+# Seats that are no learner's: someone signed out, and someone opened the start page.
+_NOBODY, _STRANGER = "-" * 2 * _DIGITS, "_" * 2 * _DIGITS
 
 
 def set_teacher(request: Request, response: Response, value: str) -> None:
@@ -52,23 +54,42 @@ class Browser:
             self._set(response, _LEARNER, code, _YEAR_SECONDS)
         else:
             self._set(response, _LEARNER, f"{code}.{time.time() + VISIT_SECONDS:.0f}", None)
-        self._seat(response, self._short(code) + self._short(names.identity(name)))
+        self._seat(response, self._seat_of(code, name))
 
     def end_visit(self, response: Response) -> None:
+        """Someone has come to the start page, who may be the next pupil."""
         response.delete_cookie(_LEARNER)
+        if self._seats():
+            self._seat(response, _STRANGER)
 
     def sign_out(self, response: Response) -> None:
-        self.end_visit(response)
+        response.delete_cookie(_LEARNER)
         self._seat(response, _NOBODY)
 
-    def has_left(self, code: str) -> bool:
-        """Whether that learner signed out here, or gave way to another.
+    def has_left(self, sitting: Sitting) -> bool:
+        """Whether its learner gave up this browser, where its link is one press of Back away.
 
-        Their tests' links are still in this browser's history, one press of Back away.
+        A report closes as soon as anyone else may be here. A test under way waits until someone
+        is, since its learner may only have opened the class's link again.
         """
-        seats = self._seats()
-        at = next((at for at, seat in enumerate(seats) if seat.startswith(self._short(code))), None)
-        return at is not None and len({seat[_DIGITS:] for seat in seats[at:]}) > 1
+        if sitting.owner is None or sitting.owner == self.code:
+            return False
+        own, seats = self._seat_of(sitting.owner, sitting.learner), self._seats()
+        # By the name too, since a teacher can change either that or the code.
+        for part in (slice(_DIGITS), slice(_DIGITS, None)):
+            if found := [at for at, seat in enumerate(seats) if seat[part] == own[part]]:
+                seat, *later = seats[found[0] :]
+                others = [s for s in later if s != _STRANGER and s[_DIGITS:] != seat[_DIGITS:]]
+                return bool(later if sitting.finished else others)
+        return False
+
+    def see_through(self, response: Response, sitting: Sitting) -> None:
+        """Whoever may go on with a test here, and ends it, is shown its report."""
+        if self._seats() and sitting.owner and not self.has_left(sitting):
+            self._seat(response, self._seat_of(sitting.owner, sitting.learner))
+
+    def _seat_of(self, code: str, name: str) -> str:
+        return self._short(code) + self._short(names.identity(name))
 
     def _seats(self) -> list[str]:
         """Those who have used this browser, in order: digests of a code and of a name."""

@@ -13,6 +13,7 @@ from oracy.engine import Engine
 from oracy.scoring.choice import models_for
 from oracy.scoring.forms import Form, shipped_forms
 from oracy.web.access import Access
+from oracy.web.classroom import form_files
 from oracy.web.jobs import Jobs
 from oracy.web.refusals import Code, Refusal
 from oracy.web.scoring_worker import ScoringWorker
@@ -50,6 +51,10 @@ class Services:
     def pinned(self, form: Form) -> Form:
         """The form as a test keeps it. One whose scale its models do not suit is refused."""
         return self.store.model_versions.pinned(form, self.engine.model)
+
+    def assigned(self, form: Form) -> Form:
+        """As `pinned`, for an assignment's form, whose files are in the data folder."""
+        return self.pinned(form_files.located(self.store.assignments, form))
 
 
 def _load_forms(settings: Settings, engine: Engine) -> dict[str, Form]:

@@ -25,6 +25,11 @@ class Limits:
     queue: int = 500
     """Recordings that wait to be scored, counted apart for learners, the API and uploads."""
 
+    @property
+    def speaking_seconds(self) -> float:
+        """The most that a task may allow, since a recorder runs a little past its timer."""
+        return self.seconds - 2
+
 
 @dataclass(frozen=True)
 class Settings:

@@ -5,10 +5,12 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
-from oracy.core.errors import UsageError
+from oracy.core.errors import UnreadableError, UsageError
 from oracy.scoring.choice import model_for
 from oracy.scoring.forms import FORM_VERSION, Form, FormTask, Scale, TaskKind, usual_scale
 from oracy.scoring.model import Model
+from oracy.speech.given import check_words
+from oracy.web.settings import Limits
 from oracy.web.storage import names
 from oracy.web.storage.records import Assignment, Mode
 
@@ -105,6 +107,18 @@ class Draft(BaseModel):
         return self._retitled(
             Form(version=FORM_VERSION, name=name, title=title, tasks=tasks, scale=scale)
         )
+
+
+def check_answerable(form: Form, limits: Limits) -> None:
+    for number, task in enumerate(form.tasks, 1):
+        if task.speaking_seconds > limits.speaking_seconds:
+            raise UsageError(
+                f"Task {number}: an answer can last {limits.speaking_seconds:g} seconds at most."
+            )
+        try:
+            check_words(f"Task {number}", task.text, None)
+        except UnreadableError as error:
+            raise UsageError(str(error)) from error
 
 
 def _lines(text: str) -> str:

@@ -12,6 +12,7 @@ import av
 
 from oracy.formats.tables import write_csv
 from oracy.reports.rows import Row, response_row, test_row
+from oracy.scoring.duplicates import DUPLICATE
 from oracy.web.classroom.review import final_rating
 from oracy.web.classroom.trend import total_of
 from oracy.web.storage.progress import counted_answers
@@ -127,7 +128,7 @@ def _ratings(answer: Answer) -> Row:
 
 
 def _twins(store: Store, answer: Answer) -> str:
-    twins = store.twins(answer) if "duplicate" in answer.advisories else []
+    twins = store.twins(answer) if DUPLICATE in answer.advisories else []
     return ";".join(_id(twin) for _, twin in twins)
 
 

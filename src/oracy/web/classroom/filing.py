@@ -1,5 +1,6 @@
 """Uploaded recordings, filed under their learners and tasks. Each call returns the new answers."""
 
+import filecmp
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -71,6 +72,7 @@ def add_class(
     """A file for each learner, which answers `task`; or a folder of numbered files for each.
 
     They fill the gaps in a learner's earlier upload, so that tasks can come one at a time.
+    What was uploaded before is passed over, so that a folder can come again with latecomers.
     """
     count = len(form.tasks)
     task = 1 if count == 1 else task
@@ -86,11 +88,26 @@ def add_class(
             placed = {task: own[0]} if task else _by_number(own, count)
         except UsageError as error:
             raise UsageError(f"{learner}: {error}") from error
-        theirs = (each for each in earlier if each.person[0] == names.identity(learner))
+        theirs = [each for each in earlier if each.person[0] == names.identity(learner)]
+        if not (placed := _not_yet_held(store, theirs, placed)):
+            continue
         sitting = next((s for s in theirs if placed.keys() <= _open_tasks(store, s)), None)
         sitting = sitting or _new_sitting(store, learner, assignment.class_name, form, assignment)
         answers += add_to_test(store, sitting, placed)
     return answers
+
+
+def _not_yet_held(
+    store: Store, sittings: Sequence[Sitting], placed: Mapping[int, Upload]
+) -> dict[int, Upload]:
+    held = {
+        answer.task
+        for answers in store.answers_of(sittings).values()
+        for answer in answers
+        if answer.task in placed
+        and filecmp.cmp(store.audio(answer), placed[answer.task].path, shallow=False)
+    }
+    return {number: upload for number, upload in placed.items() if number not in held}
 
 
 def _by_learner(uploads: Sequence[Upload], in_folders: bool) -> list[tuple[str, list[Upload]]]:
@@ -104,7 +121,12 @@ def _by_learner(uploads: Sequence[Upload], in_folders: bool) -> list[tuple[str, 
                 f"{each.name} is in no learner’s folder. Choose the task that these recordings "
                 "answer, or give each learner a folder of numbered files."
             )
-        name = names.tidy(folders[-1] if folders else stem(each.name))
+        if len(folders) > 1:
+            raise UsageError(
+                f"{each.sent.as_posix()} could be {folders[0]}’s or {folders[-1]}’s. Choose a "
+                "folder that holds a file for each learner, or a folder of files for each."
+            )
+        name = names.tidy(folders[0] if folders else stem(each.name))
         groups[names.identity(name)].append((name, each))
     return [(group[0][0], [each for _, each in group]) for group in groups.values()]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from oracy.web.refusals import Code, Refusal
@@ -10,6 +11,8 @@ from oracy.web.storage.records import Answer, Rating, RatingRole
 from oracy.web.storage.store import Store
 
 _DEFAULT_SCALE_RANGE = 3
+# How long a machine's score is taken to stay in the mind of someone who was shown it.
+_REMEMBERED = timedelta(hours=24)
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,15 @@ class Review:
     gap: float
 
     @cached_property
-    def _shown(self) -> set[int]:
-        return self.store.ratings.lately_shown(self.rater)
+    def _shown(self) -> dict[int, datetime]:
+        return self.store.ratings.last_shown(self.rater)
 
     def is_blind(self, answer: Answer) -> bool:
-        return answer.id not in self._shown
+        """Whoever has set their rating beside the machine's is never blind to it again."""
+        if (shown := self._shown.get(answer.id)) is None:
+            return True
+        own = self.own(answer)
+        return shown + _REMEMBERED < (own.rated if own else datetime.now(UTC))
 
     def show_scores(self, answers: Iterable[Answer]) -> None:
         """Every page that puts a response's machine score beside its recording says so here."""
@@ -92,9 +99,8 @@ class Review:
             if role is not self.role(answer):
                 who = "You have already" if own else "Someone else has just"
                 raise Refusal(Code.CONFLICT, f"{who} rated this. The new rating was not saved.")
-            if own is None or own.score != score:
-                blind = role is not RatingRole.ADJUDICATION and self.is_blind(answer)
-                self.store.ratings.save(id, role, self.rater, score, blind=blind)
+            blind = role is not RatingRole.ADJUDICATION and self.is_blind(answer)
+            self.store.ratings.save(id, role, self.rater, score, blind=blind)
 
 
 def final_rating(answer: Answer) -> Rating | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from oracy.core.results import TestScore, TotalStatus
+from oracy.web.storage.progress import counted_answers
 from oracy.web.storage.records import Answer, Sitting
 from oracy.web.storage.store import Store
 
@@ -51,13 +52,14 @@ def change(before: Point, after: Point) -> Change:
 def trends(store: Store, sittings: Sequence[Sitting]) -> list[Trend]:
     """One for each scale and set of models, since only those scores compare; the latest first.
 
-    An incomplete test is left out: its total tells of the missing answer, not of the speaker.
+    A test with an answer missing or cut off is left out: its total tells of that, not of the
+    speaker.
     """
     answers = store.answers_of(sittings)
     series: dict[tuple[tuple[float, float], Hashable], list[Point]] = defaultdict(list)
     for sitting in sorted(sittings, key=lambda each: each.id):
-        own = answers[sitting.id]
-        total = total_of(store, sitting, own)
+        own = counted_answers(answers[sitting.id])
+        total = None if any(each.interrupted for each in own) else total_of(store, sitting, own)
         if total and total.status is TotalStatus.SCORED and total.scale:
             table = sitting.form.scale.table if sitting.form else ()
             alike = table, frozenset(each.edition for each in own)

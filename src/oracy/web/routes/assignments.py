@@ -6,13 +6,14 @@ from typing import Annotated
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
 from oracy.core.errors import UsageError
+from oracy.scoring import forms
 from oracy.web import intake
-from oracy.web.classroom import form_files
+from oracy.web.classroom import drafts, form_files
 from oracy.web.classroom.drafts import MOST_TASKS, Draft, TaskDraft
 from oracy.web.classroom.overview import overview
 from oracy.web.pages import see
 from oracy.web.routes.teacher import Desk, Id
-from oracy.web.services import Served
+from oracy.web.services import Served, Services
 from oracy.web.storage.records import Assignment
 
 router = APIRouter(prefix="/teacher/assignments")
@@ -43,7 +44,7 @@ def load(desk: Desk, file: Annotated[UploadFile, File()]) -> Response:
         with services.store.recordings.scratch() as folder:
             path = intake.save_form(file, folder)
             form = form_files.loaded(assignments, path, services.settings.limits)
-        services.pinned(form_files.located(assignments, form))
+        _check(services, form)
     except UsageError as error:
         return _listing(desk, 422, str(error))
     return _see(assignments.add(form, "", None))
@@ -61,7 +62,7 @@ def create(desk: Desk, draft: Annotated[Draft, Form()], like: Like = None) -> Re
     base = assignments.get(like) if like else None
     try:
         form = draft.form(services.engine.model, base.form if base else None)
-        services.pinned(form_files.located(assignments, form))
+        _check(services, form)
     except UsageError as error:
         return _editor(desk, draft, base, error=str(error))
     return _see(assignments.add(form, *draft.setting))
@@ -80,11 +81,17 @@ def edit(desk: Desk, id: Id, draft: Annotated[Draft, Form()]) -> Response:
     try:
         begun = bool(store.sittings(assignment=id))
         form = draft.revised(assignment.form, services.engine.model, begun=begun)
-        services.pinned(form_files.located(store.assignments, form))
+        _check(services, form)
     except UsageError as error:
         return _editor(desk, draft, assignment, in_place=True, error=str(error))
     store.assignments.change(id, form, *draft.setting)
     return _see(id)
+
+
+def _check(services: Services, form: forms.Form) -> None:
+    """Refuse now what would fail for every learner."""
+    drafts.check_answerable(form, services.settings.limits)
+    services.assigned(form)
 
 
 def _editor(
@@ -100,7 +107,7 @@ def _editor(
         blank=TaskDraft(),
         with_audio={str(at) for at, task in enumerate(tasks) if task.audio},
         most=MOST_TASKS,
-        longest=desk.services.settings.limits.seconds - 2,
+        longest=desk.services.settings.limits.speaking_seconds,
         assignment=assignment,
         begun=bool(assignment and desk.services.store.sittings(assignment=assignment.id)),
         error=error,

@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from oracy.web.classroom import form_files, learners
+from oracy.web.classroom import learners
 from oracy.web.classroom.trend import trends
 from oracy.web.cookies import Browser
 from oracy.web.pages import page, see
@@ -95,9 +95,11 @@ def start(services: Served, browser: Visitor, given: Annotated[_Given, Form()]) 
         return _start_page(services, given, 422, error="Please give your name.")
     if assignment and assignment.closed:
         raise Refusal(Code.CONFLICT, "Your teacher has closed this assignment.")
-    form = form_files.located(store.assignments, assignment.form) if assignment else None
-    pinned = services.pinned(form or services.form(given.form))
-    sitting = learners.begin(store, learner, pinned, Mode(given.mode), assignment)
+    if assignment:
+        form = services.assigned(assignment.form)
+    else:
+        form = services.pinned(services.form(given.form))
+    sitting = learners.begin(store, learner, form, Mode(given.mode), assignment)
     response = see(f"/t/{sitting.token}")
     remember = browser.remembers if known else given.remember
     browser.admit(response, learner.code, learner.name, remember=remember)

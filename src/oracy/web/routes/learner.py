@@ -31,15 +31,13 @@ router = APIRouter()
 def _opened(services: Services, browser: Browser, token: str) -> tuple[Sitting, str | None]:
     """The test, and its personal code if that is whose browser this is."""
     sitting = services.store.sitting_by_token(token)
-    if sitting.owner is None or sitting.owner == browser.code:
-        return sitting, sitting.owner
-    if navigating(browser.request) and browser.has_left(sitting.owner):
+    if navigating(browser.request) and browser.has_left(sitting):
         raise Refusal(
             Code.FORBIDDEN,
-            "This test belongs to someone who has left this computer. If it is yours, give your "
-            "personal code on the start page.",
+            "Others may use this computer, so this test is closed here. If it is yours, give "
+            "your personal code on the start page. Your teacher has the code too.",
         )
-    return sitting, None
+    return sitting, sitting.owner if sitting.owner == browser.code else None
 
 
 @router.get("/t/{token}")
@@ -59,7 +57,7 @@ def delete_page(services: Served, browser: Visitor, token: str) -> Response:
 
 @router.delete("/t/{token}", status_code=204)
 def delete(services: Served, token: str) -> None:
-    services.store.delete([services.store.sitting_by_token(token).id])
+    services.store.delete([services.store.sitting_by_token(token).id], by_learner=True)
 
 
 @router.get("/t/{token}/state")
@@ -152,8 +150,10 @@ def keep(services: Served, token: str, number: int) -> dict[str, Any]:
 
 
 @router.post("/t/{token}/finish")
-def finish(services: Served, token: str) -> dict[str, Any]:
-    services.scoring_worker.finish(services.store.sitting_by_token(token).id)
+def finish(services: Served, browser: Visitor, response: Response, token: str) -> dict[str, Any]:
+    sitting = services.store.sitting_by_token(token)
+    browser.see_through(response, sitting)
+    services.scoring_worker.finish(sitting.id)
     return state(services, token)
 
 

@@ -22,11 +22,15 @@ def progress(desk: Desk, id: Id) -> Response:
     store = desk.services.store
     sitting = store.sitting(id)
     sittings = learners.of_same_person(store, sitting)
+    answers = store.answers_of(sittings)
+    # The total of a test with one task is that response's score.
+    alone = (each for each in sittings if each.task_count == 1)
+    desk.review.show_scores(answer for each in alone for answer in answers[each.id])
     return desk.page(
         "progress.html",
         sitting=sitting,
         sittings=sittings,
-        answers=store.answers_of(sittings),
+        answers=answers,
         trends=trends(store, sittings),
     )
 

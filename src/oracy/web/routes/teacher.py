@@ -93,7 +93,14 @@ def tests(desk: Desk, request: Request, search: Searched) -> Response:
         class_link=f"{desk.address(request)}/{code}",
         waiting=services.jobs.waiting,
         delayed=len(services.scoring_worker.delayed),
+        withdrawn=services.store.withdrawn_alerts.all(),
     )
+
+
+@router.post("/alerts/{id}/delete")
+def delete_withdrawn_alert(services: Served, id: Id) -> Response:
+    services.store.withdrawn_alerts.remove(id)
+    return pages.see("/teacher")
 
 
 @router.get("/tests/{id}")
@@ -101,14 +108,13 @@ def test(desk: Desk, request: Request, id: Id) -> Response:
     store = desk.services.store
     sitting, answers = store.sitting(id), store.answers(id)
     attempts = progress.by_task(answers)
-    count = len(sitting.form.tasks) if sitting.form else 1
     desk.review.show_scores(answers)
     return desk.page(
         "test.html",
         sitting=sitting,
         link=f"{desk.address(request)}/t/{sitting.token}",
         answers=answers,
-        tasks={number: attempts[number] for number in range(1, count + 1)},
+        tasks={number: attempts[number] for number in range(1, sitting.task_count + 1)},
         results={each.id: store.result(each) for each in answers if each.status},
         twins=store.twins,
         progress=progress,

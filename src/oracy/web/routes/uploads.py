@@ -10,7 +10,7 @@ from oracy.core.errors import UsageError
 from oracy.core.task import Task, with_overrides
 from oracy.scoring.choice import model_for
 from oracy.web import intake
-from oracy.web.classroom import filing, form_files
+from oracy.web.classroom import filing
 from oracy.web.classroom.filing import Upload
 from oracy.web.jobs import Lane
 from oracy.web.pages import see
@@ -60,7 +60,7 @@ def class_upload_page(desk: Desk, id: Id) -> Response:
 def class_upload(desk: Desk, id: Id, given: Given) -> Response:
     store = desk.services.store
     assignment = store.assignments.get(id)
-    form = desk.services.pinned(form_files.located(store.assignments, assignment.form))
+    form = desk.services.assigned(assignment.form)
     try:
         _store(
             desk.services,

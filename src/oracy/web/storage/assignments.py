@@ -29,8 +29,13 @@ class Assignments:
         )
 
     def change(self, id: int, form: Form, class_name: str, mode: Mode | None) -> None:
-        sql = "UPDATE assignments SET form = ?, class_name = ?, mode = ? WHERE id = ?"
-        self._database.run(sql, form.model_dump_json(), class_name, mode, id)
+        """The tests that took their class from it follow, if it has one still."""
+        with self._database.transaction():
+            if class_name:
+                sql = "UPDATE sittings SET class_name = ? WHERE assignment = ? AND class_name = ?"
+                self._database.run(sql, class_name, id, self.get(id).class_name)
+            sql = "UPDATE assignments SET form = ?, class_name = ?, mode = ? WHERE id = ?"
+            self._database.run(sql, form.model_dump_json(), class_name, mode, id)
 
     def set_closed(self, id: int, closed: bool) -> None:
         self._database.run("UPDATE assignments SET closed = ? WHERE id = ?", closed, id)

@@ -61,6 +61,10 @@ class Database:
             finally:
                 self._open, self._undo = False, []
 
+    def scrub(self) -> None:
+        """Rewrite the file, so that no copy of a deleted row is left in a page's spare room."""
+        self.run("VACUUM")
+
     def on_rollback(self, undo: Callable[[], object]) -> None:
         self._undo.append(undo)
 

@@ -3,10 +3,9 @@
 import json
 from collections.abc import Iterable
 
-from oracy.scoring.duplicates import twins
+from oracy.scoring.duplicates import DUPLICATE, twins
 from oracy.web.storage.database import Database
 
-DUPLICATE = "duplicate"
 _COMPARED = 1000
 _MARKED = f"';' || advisories || ';' LIKE '%;{DUPLICATE};%'"
 
@@ -36,13 +35,14 @@ class Duplicates:
         self._mark([answer for (answer,) in self._database.run(lone)], False)
 
     def _pair(self, answer: int) -> set[int]:
-        """Compare it with the latest: first those of its test or task, but no other attempt."""
+        """Compare it with the nearest: first those of its test or task, but no other attempt."""
         rows = self._database.run(
             "SELECT answer, signature FROM results WHERE answer IN ("
             "SELECT other.id FROM answers own JOIN answers other WHERE own.id = ?1 AND "
             "(other.id = ?1 OR other.sitting <> own.sitting OR other.task <> own.task) "
             "ORDER BY other.sitting = own.sitting DESC, "
-            "other.prompt IS own.prompt AND other.text IS own.text DESC, other.id DESC LIMIT ?2"
+            "other.prompt IS own.prompt AND other.text IS own.text DESC, "
+            "abs(other.id - ?1) LIMIT ?2"
             # It comes first, since copies of one recording are each paired with the first.
             ") AND signature IS NOT NULL ORDER BY answer = ?1 DESC",
             *(answer, _COMPARED),

@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 from oracy.web.storage import names
 from oracy.web.storage.database import Database, local_time, now
 from oracy.web.storage.records import Rating, RatingRole
-
-# How long a machine's score is taken to stay in the mind of someone who was shown it.
-REMEMBERED = timedelta(hours=24)
 
 
 class Ratings:
@@ -18,22 +15,28 @@ class Ratings:
 
     def by_answer(self, condition: str, *values: object) -> dict[int, dict[RatingRole, Rating]]:
         rows = self._database.run(
-            "SELECT answer, role, rater, score, rated, blind FROM ratings WHERE answer IN "
-            f"(SELECT id FROM answers WHERE {condition}) ORDER BY rowid",
+            "SELECT answer, role, rater, score, rated, blind, blind_score FROM ratings "
+            f"WHERE answer IN (SELECT id FROM answers WHERE {condition}) ORDER BY rowid",
             *values,
         )
         found: dict[int, dict[RatingRole, Rating]] = defaultdict(dict)
-        for answer, name, rater, score, rated, blind in rows:
+        for answer, name, rater, score, rated, blind, blind_score in rows:
             role = RatingRole(name)
-            found[answer][role] = Rating(role, rater, score, local_time(rated), bool(blind))
+            found[answer][role] = Rating(
+                role, rater, score, local_time(rated), bool(blind), blind_score
+            )
         return found
 
     def save(
         self, answer: int, role: RatingRole, rater: str, score: float | None, *, blind: bool
     ) -> None:
-        """It replaces any rating in that role."""
-        row = {"answer": answer, "role": role, "rater": rater, "score": score, "blind": blind}
-        self._database.insert("ratings", replace=True, rated=now(), **row)
+        """A correction keeps the rating's date and, unless it is blind too, its blind score."""
+        self._database.run(
+            "INSERT INTO ratings (answer, role, rater, rated, score, blind, blind_score) "
+            "VALUES (?1, ?2, ?3, ?4, ?5, ?6, CASE WHEN ?6 THEN ?5 END) ON CONFLICT (answer, role) "
+            "DO UPDATE SET score = ?5, blind_score = CASE WHEN ?6 THEN ?5 ELSE blind_score END",
+            *(answer, role, rater, now(), score, blind),
+        )
 
     def note_shown(self, rater: str, answers: Iterable[int]) -> None:
         """The rater has these responses' machine scores in view."""
@@ -45,7 +48,8 @@ class Ratings:
                     *(names.identity(rater), now(), answer),
                 )
 
-    def lately_shown(self, rater: str) -> set[int]:
-        since = (datetime.now(UTC) - REMEMBERED).isoformat(timespec="seconds")
-        sql = "SELECT answer FROM scores_shown WHERE rater = ? AND shown > ?"
-        return {answer for (answer,) in self._database.run(sql, names.identity(rater), since)}
+    def last_shown(self, rater: str) -> dict[int, datetime]:
+        """By answer."""
+        sql = "SELECT answer, shown FROM scores_shown WHERE rater = ?"
+        rows = self._database.run(sql, names.identity(rater))
+        return {answer: datetime.fromisoformat(shown) for answer, shown in rows}

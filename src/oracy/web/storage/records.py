@@ -70,6 +70,10 @@ class Sitting:
         return self.form.title if self.form else "Single response"
 
     @property
+    def task_count(self) -> int:
+        return len(self.form.tasks) if self.form else 1
+
+    @property
     def person(self) -> tuple[str, str]:
         return names.identity(self.learner), names.identity(self.class_name)
 
@@ -82,7 +86,19 @@ class Rating:
     """None where the rater found nothing to score."""
     rated: datetime
     blind: bool
-    """Its rater had not been shown the machine's score."""
+    """Its rater had not been shown the machine's score when they first gave it."""
+    blind_score: float | None
+    """As it stood before they were. Dropping those changed since would flatter the machine."""
+
+
+@dataclass(frozen=True)
+class WithdrawnAlert:
+    """All that is kept of an alert whose test the learner deleted before anyone rated it."""
+
+    id: int
+    learner: str
+    class_name: str
+    received: datetime
 
 
 @dataclass(frozen=True)
@@ -138,5 +154,5 @@ class Answer:
     @property
     def human_scores(self) -> tuple[float | None, float | None]:
         """`human` and `human2`."""
-        first, second, *_ = [*(rating.score for rating in self.blind_ratings), None, None]
+        first, second, *_ = [*(rating.blind_score for rating in self.blind_ratings), None, None]
         return first, second

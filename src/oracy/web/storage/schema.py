@@ -77,7 +77,9 @@ ALTER TABLE sittings ADD COLUMN owner TEXT;
 CREATE INDEX assigned ON sittings (assignment);
 CREATE INDEX owned ON sittings (owner);
 ALTER TABLE ratings ADD COLUMN blind INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE ratings ADD COLUMN blind_score REAL;
 UPDATE ratings SET blind = 0 WHERE role = 'adjudication';
+UPDATE ratings SET blind_score = score WHERE blind;
 CREATE TABLE scores_shown (
     answer INTEGER NOT NULL REFERENCES answers ON DELETE CASCADE,
     rater TEXT NOT NULL,
@@ -90,6 +92,12 @@ CREATE TABLE twins (
     PRIMARY KEY (answer, twin)
 );
 CREATE INDEX twinned ON twins (twin);
+CREATE TABLE withdrawn_alerts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    learner TEXT NOT NULL,
+    class_name TEXT NOT NULL,
+    received TEXT NOT NULL
+);
 CREATE TABLE sign_ins (
     digest TEXT PRIMARY KEY,
     name TEXT NOT NULL,

@@ -16,6 +16,7 @@ from oracy.core.results import ResponseScore, Status, TestScore
 from oracy.core.task import Task
 from oracy.formats import analysis_json
 from oracy.scoring.forms import Form
+from oracy.web.storage.alerts import WithdrawnAlerts
 from oracy.web.storage.assignments import Assignments
 from oracy.web.storage.database import NotFoundError, local_time, now
 from oracy.web.storage.duplicates import Duplicates
@@ -41,6 +42,7 @@ class Store:
         self.assignments = Assignments(database, folder)
         self.duplicates = Duplicates(database)
         self.ratings = Ratings(database)
+        self.withdrawn_alerts = WithdrawnAlerts(database)
         self.sign_ins = SignIns(database)
         self.transaction, self.close = database.transaction, database.close
         self._run, self._insert = database.run, database.insert
@@ -110,15 +112,16 @@ class Store:
         text = _TOTAL.dump_json(replace(total, responses=())).decode()
         self._run("UPDATE sittings SET total = ? WHERE id = ?", text, sitting)
 
-    def delete(self, sittings: Collection[int]) -> None:
+    def delete(self, sittings: Collection[int], *, by_learner: bool = False) -> None:
         # Files first: a crash between the two then leaves no voice that the pages cannot see.
         with self.transaction():
             for sitting in sittings:
+                if by_learner:
+                    self.withdrawn_alerts.note(self.sitting(sitting), self.answers(sitting))
                 self.recordings.remove(sitting)
                 self._run("DELETE FROM sittings WHERE id = ?", sitting)
             self.duplicates.unmark_lone()
-        # Rewrites the file, so that no old copy of a row is left in a page's spare room.
-        self._run("VACUUM")
+        self.database.scrub()
 
     def add_answer(
         self,
