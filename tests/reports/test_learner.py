@@ -148,3 +148,12 @@ def test_the_index_shows_a_page_at_a_time_and_searches_and_sorts_all_rows(browse
     assert names.first.inner_text() == "r249"
     browser_page.fill("input", "ALERT")
     assert names.all_inner_texts() == ["lost"]
+
+
+@pytest.mark.parametrize(
+    ("model", "checked"), [("practice", False), ("speechrater", False), ("read-aloud", True)]
+)
+def test_a_range_claims_its_coverage_only_where_that_was_measured(model, checked):
+    page = render_response(replace(RESULT, model=model))
+    assert ("9 times in 10" in page) == checked
+    assert ("has not been checked for this one" in page) != checked
