@@ -149,6 +149,61 @@ def test_a_gap_that_damage_left_is_not_taken_for_a_pause(tmp_path):
         read_audio(saved(tmp_path, content))
 
 
+@pytest.mark.parametrize(
+    ("container", "codec", "filling"),
+    [
+        ("ogg", "libopus", b"\0"),
+        ("ogg", "libopus", b""),
+        ("flac", "flac", b""),
+        ("matroska", "libopus", b"\0"),
+    ],
+)
+def test_a_lost_middle_is_not_taken_for_a_pause(tmp_path, container, codec, filling):
+    content = encoded(container, codec, video=container == "matroska")
+    start, stop = len(content) * 2 // 10, len(content) * 6 // 10
+    with pytest.raises(UnreadableError, match="damaged in the middle"):
+        read_audio(saved(tmp_path, content[:start] + filling * (stop - start) + content[stop:]))
+
+
+def ogg_pages(**how):
+    """Two of headers, then a second of sound in each."""
+    return [b"OggS" + page for page in encoded("ogg", "libopus", **how).split(b"OggS")[1:]]
+
+
+@pytest.mark.parametrize(
+    ("at", "spoil"),
+    [
+        (3, lambda page: b""),
+        (2, lambda page: bytes(len(page))),
+        (3, lambda page: page[:-1] + bytes([page[-1] ^ 1])),
+        (-1, lambda page: page[:-50] + bytes(50)),
+    ],
+    ids=["gone", "zeros", "one bit", "last"],
+)
+def test_an_ogg_that_lacks_one_page_is_damaged(tmp_path, at, spoil):
+    pages = ogg_pages()
+    pages[at] = spoil(pages[at])
+    with pytest.raises(UnreadableError, match="damaged"):
+        read_audio(saved(tmp_path, b"".join(pages)))
+
+
+def test_whole_oggs_are_not_taken_for_damaged(tmp_path):
+    def seconds(pages):
+        return round(len(read_audio(saved(tmp_path, b"".join(pages)))) / RATE, 1)
+
+    pages = ogg_pages()
+    assert seconds(ogg_pages(delay=(2, 1.5))) == SECONDS + 1.5
+    assert seconds(pages + ogg_pages()) == seconds(pages * 2) == 2 * SECONDS
+    assert seconds([*pages, b"TAG" + bytes(125)]) == SECONDS
+    # As one who joins a broadcast gets it.
+    assert seconds(pages[:2] + pages[3:]) == SECONDS - 1
+
+
+def test_a_gap_in_a_videos_sound_is_a_pause(tmp_path):
+    content = encoded("matroska", "libopus", video=True, delay=(2, 1.5))
+    assert len(read_audio(saved(tmp_path, content))) / RATE == pytest.approx(5.5, abs=0.05)
+
+
 def test_jitter_in_the_timestamps_changes_no_sample(tmp_path):
     steady = read_audio(saved(tmp_path, encoded("webm", "libopus")))
     jittery = read_audio(saved(tmp_path, encoded("webm", "libopus", delay=(2, 0.1))))

@@ -2,6 +2,7 @@
 
 import re
 import struct
+import zlib
 from enum import Enum, auto
 from typing import BinaryIO
 
@@ -20,6 +21,9 @@ _PLACEHOLDER_LENGTH = 0x7FFF0000
 # Recorders count the header in the length, or drop their last buffer: under 0.07 s of sound.
 _SLACK_BYTES = 1024
 _OGG_LAST_PAGE = 4
+_OGG_HEADER = struct.Struct("<4sxBqIIIB")
+_BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+_TAGS = (b"ID3", b"TAG", b"APETAGEX", b"LYRICSBEGIN")
 _ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _LARGEST_MP3_FRAME = 1441
 _MP3_COUNT = re.compile(rb"(?s)(?:(?:Xing|Info)\0{3}[\1\3\5\7\t\v\r\17]|VBRI\x00\x01.{8})(.{4})")
@@ -76,7 +80,35 @@ def stated_mp3_frames(file: BinaryIO, first_frame: int) -> int:
 def is_between_mp3_frames(content: bytes) -> bool:
     """Tags and padding, which taggers append and which joining two files leaves in the middle."""
     is_padding = len(content) <= 4 * _SLACK_BYTES and not any(content)
-    return is_padding or content.startswith((b"ID3", b"TAG", b"APETAGEX", b"LYRICSBEGIN"))
+    return is_padding or content.startswith(_TAGS)
+
+
+def lacks_ogg_pages(file: BinaryIO) -> bool:
+    """FFmpeg steps over a page that is spoiled or gone, and the clock then shows only a pause."""
+    due: dict[int, int] = {}
+    at, ended = 0, False
+    while len(header := _read(file, at, _OGG_HEADER.size)) == _OGG_HEADER.size:
+        magic, flags, clock, stream, number, _, segments = _OGG_HEADER.unpack(header)
+        if magic != b"OggS":
+            return not ended and not header.startswith(_TAGS)
+        table = _read(file, at + len(header), segments)
+        page = _read(file, at, len(header) + segments + sum(table))
+        if not _has_its_checksum(page) or number > due.get(stream, number):
+            return True
+        # A recording that joined a broadcast numbers its first sound from there.
+        if clock > 0 or stream in due:
+            due[stream] = number + 1
+        if ended := bool(flags & _OGG_LAST_PAGE):
+            due.pop(stream, None)
+        at += len(page)
+    return False
+
+
+def _has_its_checksum(page: bytes) -> bool:
+    """Ogg's CRC is zlib's, with the bits in the other order and no inversion."""
+    blanked = (page[:22] + bytes(4) + page[26:]).translate(_BITS_REVERSED)
+    checksum = zlib.crc32(blanked, 0xFFFFFFFF) ^ 0xFFFFFFFF
+    return checksum.to_bytes(4, "big").translate(_BITS_REVERSED) == page[22:26]
 
 
 def _read(file: BinaryIO, start: int, count: int) -> bytes:

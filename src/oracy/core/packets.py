@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -10,7 +9,13 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from oracy.core.containers import Framing, begins_as_recording, inspect_framing, stated_mp3_frames
+from oracy.core.containers import (
+    Framing,
+    begins_as_recording,
+    inspect_framing,
+    lacks_ogg_pages,
+    stated_mp3_frames,
+)
 from oracy.core.errors import UnreadableError
 
 # Only formats that hold their own sound: a playlist would open other files and addresses.
@@ -47,6 +52,13 @@ class _Span(NamedTuple):
     position: int
     start: float
     end: float
+
+
+class _Gap(NamedTuple):
+    """A time in which no track has a packet, and the bytes that lie between those around it."""
+
+    seconds: float
+    size: int
 
 
 @contextmanager
@@ -91,21 +103,25 @@ def checked_packets(track: Track, max_seconds: float) -> Iterator["av.Packet[Any
     ticks = {stream.index: float(stream.time_base or 0) for stream in container.streams}
     spans: list[_Span] = []
     last: list[av.Packet[Any]] = []
-    file_end = 0.0
+    gaps: list[_Gap] = []
+    file_end, byte_end = 0.0, 0
     for packet in container.demux():
         index, pts = packet.stream.index, packet.pts
         if pts is not None and (tick := ticks.get(index)):
             start, end = pts * tick, (pts + (packet.duration or 0)) * tick
-            file_end = max(file_end, end)
+            position = packet.pos or 0
+            if spans and start - file_end > _SHORTFALL_SECONDS:
+                gaps.append(_Gap(start - file_end, position - byte_end))
+            file_end, byte_end = max(file_end, end), position + packet.size
             if index == wanted:
-                spans.append(_Span(packet.pos or 0, start, end))
+                spans.append(_Span(position, start, end))
                 check_length(start - spans[0].start, max_seconds, track.name)
                 last = [*last[-1:], packet]
         if index == wanted:
             yield packet
     if spans and _is_cut_off(track, spans, file_end, [bytes(packet) for packet in last]):
         raise UnreadableError(f"{track.name}: {_CUT_OFF}")
-    if _skipped_seconds(container, spans) > 1:
+    if _lost_its_middle(track, spans, gaps):
         raise UnreadableError(f"{track.name}: the file is damaged in the middle. Copy it again.")
 
 
@@ -150,10 +166,16 @@ def _stops_in_zeros(last: list[bytes]) -> bool:
     return len(last[-1]) > _MOST_PADDING_BYTES and not any(last[0][-1:] + last[-1])
 
 
-def _skipped_seconds(container: InputContainer, spans: list[_Span]) -> float:
-    """FFmpeg steps over damage, which leaves a gap that, unlike a recorder's, takes up bytes."""
-    if container.format.name not in _STATED_FORMATS or len(container.streams) > 1:
-        return 0
-    per_byte = sum(span.end - span.start for span in spans) / (container.size or 1)
-    gaps = (min(b.start - a.end, (b.position - a.position) * per_byte) for a, b in pairwise(spans))
-    return max(gaps, default=0)
+def _lost_its_middle(track: Track, spans: list[_Span], gaps: list[_Gap]) -> bool:
+    """FFmpeg steps over damage, which leaves a gap in the clock as a recorder's pause does."""
+    kind = track.container.format.name
+    if kind == "ogg":
+        return lacks_ogg_pages(track.file)
+    if kind in ("flac", "wv"):  # Their clock counts samples, so it has no gaps of its own.
+        return bool(gaps)
+    if kind != "matroska,webm":
+        return False
+    # Unlike a recorder's, such a gap takes up bytes: here, enough to have held a second.
+    heard = sum(span.end - span.start for span in spans)
+    rest = (track.container.size or 0) - sum(gap.size for gap in gaps)
+    return any(gap.seconds > 1 and gap.size * heard > rest for gap in gaps)
