@@ -31,6 +31,7 @@ from oracy.scoring.model import Model
 from oracy.scoring.scorer import score_response
 from oracy.scoring.task_order import in_task_order
 from oracy.scoring.totals import total
+from oracy.speech.given import check_words
 from oracy.speech.loading import Listens, load_listener
 
 log = logging.getLogger(__name__)
@@ -153,10 +154,12 @@ class Engine:
         old = saved.analysis
         text = text or old.text
         transcript = saved.transcript if transcript is None else transcript
-        if transcript is None and text == old.text and not saved.corrected:
-            return replace(old, id=id)
+        unchanged = transcript is None and text == old.text and not saved.corrected
         if transcript is None and old.recognizer == "transcript":
             transcript = old.recognized
+        check_words(name, text, transcript)
+        if unchanged:
+            return replace(old, id=id)
         if not old.duration and not old.audio:
             return analyze_transcript(id, without_notes(transcript or ""), text).answering(old.task)
         if old.audio is None or not Path(old.audio).is_file():

@@ -5,8 +5,12 @@ from itertools import islice, product
 
 import pytest
 
+from oracy.core.analysis import Analysis
 from oracy.core.audio import RATE, read_audio
 from oracy.core.errors import UnreadableError
+from oracy.engine import Engine
+from oracy.formats.analysis_json import dumps
+from oracy.language.transcript import analyze_transcript
 from oracy.speech.align import forced
 from oracy.speech.align.segments import Slot
 from oracy.speech.given import check_pace, check_words
@@ -28,6 +32,17 @@ SAID = "the place i enjoy most is a small park beside the river"
 def test_past_a_limit_is_refused_before_the_recording_is_read(engine, field, writing, limit):
     with pytest.raises(UnreadableError, match=f"absent.wav: its {field} is past .* {limit}"):
         engine.load().listen("absent.wav", id="", **{field: writing})
+
+
+@pytest.mark.parametrize("field", ["text", "transcript"])
+def test_the_limits_hold_with_no_recording_too(tmp_path, field):
+    given = {"transcript": SAID, field: "a" * 101}
+    path = tmp_path / "a.json"
+    path.write_text(dumps(analyze_transcript("a", **given)))
+    with pytest.raises(UnreadableError, match=f"a.json: its {field} is past .* 100 letters"):
+        Engine().analyze(path)
+    with pytest.raises(UnreadableError, match=f"row: its {field} is past .* 100 letters"):
+        Engine().analyze(Analysis("row", 0.0, ()), **given)
 
 
 def test_the_limits_themselves_are_allowed():
