@@ -53,6 +53,13 @@ def test_only_our_own_unchanged_file_is_replaced(cli, heard, command, name):
     assert is_refused(cli, heard, *command)
 
 
+def test_calibrate_minds_its_reports_tables_before_it_hears(cli, heard):
+    rows = (f"{record(Path(f'in/{n}.wav'), f'take {n}')},{n % 4 + 1}" for n in range(12))
+    record(Path("rated.csv"), "\n".join(["audio,human", *rows]))
+    record(Path("out/m-evaluation/levels.csv"), "our own levels")
+    assert is_refused(cli, heard, "calibrate", "rated.csv", "-o", "out/m.json")
+
+
 def test_one_learners_transcript_does_not_replace_anothers(cli, heard):
     record(Path("ana/1.wav"))
     record(Path("ben/1.wav"))

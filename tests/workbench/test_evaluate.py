@@ -7,6 +7,7 @@ import pytest
 from score_tables import rated_table, saved
 
 from oracy.core.errors import UsageError
+from oracy.evaluation.assessment import TABLES
 from oracy.workbench.evaluation import evaluate
 
 
@@ -35,6 +36,7 @@ def test_the_command_writes_metrics_tables_and_a_report_that_opens_with_the_verd
     assert metrics["prmse"] == pytest.approx(1, abs=0.05)
     assert metrics["left_out"] == {"no rating in human": 1, "no score in truth": 2}
     assert metrics["totals"]["n"] == 99
+    assert set(metrics["tables"]) <= {f"{name}.csv" for name in TABLES}
     assert "no score in truth (rows 2, 3)" in page
     assert "<h1>Accepted</h1>" in page
     assert "<script" not in page and "&lt;script&gt;" in page and 'src="http' not in page

@@ -19,6 +19,12 @@ from oracy.evaluation.true_scores import true_scores
 from oracy.evaluation.uncertainty import bootstrap
 from oracy.evaluation.uses import simulate_uses
 
+# All that an evaluation may have, so that their files can be claimed before a model is fitted.
+TABLES = (
+    *("agreement", "confusion", "levels", "prompts", "groups", "fairness", "feature_functioning"),
+    *("outside", "reliability", "decisions", "uses", "total_decisions", "total_outside"),
+    *("thresholds", "standards", "scopes"),
+)
 _DEGRADED = ("pearson", "qwk", "qwk_rounded", "kappa", "kappa_linear", "exact", "adjacent")
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from oracy.batch.features import features
 from oracy.core.errors import UsageError
 from oracy.core.results import Status
+from oracy.evaluation.assessment import TABLES
 from oracy.fitting.calibration import NEEDS, Calibration
 from oracy.fitting.rated import NoModelError, Rated
 from oracy.fitting.validation import cross_validate
@@ -70,7 +71,7 @@ def calibrate(
     base, _ = _base(model, scripted)
 
     report = report or (output and report_folder(Path(output)))
-    results = claim_results(report, [manifest, model, output]) if report else None
+    results = claim_results(report, [manifest, model, output], TABLES) if report else None
 
     measured = frame.drop(columns=[tables.find_column(frame, name) for name in roles.named])
     # A manifest may hold ratings that are named like our features, but never a count of words.

@@ -84,7 +84,7 @@ def evaluate(
         total_cuts=total_cuts,
     )
     if output is not None:
-        write_evaluation(evaluation, claim_results(output, [table]))
+        write_evaluation(evaluation, claim_results(output, [table], evaluation.tables))
     return evaluation
 
 

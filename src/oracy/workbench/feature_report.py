@@ -41,5 +41,5 @@ def feature_report(
         about = {"source": Path(tables.source_of(frame)).name, "n": len(frame)}
         about |= {"human": human, "length": length}
         page = render_features(study, about)
-        write_results(claim_results(output, [table]), about, study.tables, page)
+        write_results(claim_results(output, [table], study.tables), about, study.tables, page)
     return study

@@ -17,13 +17,12 @@ from oracy.formats.tables import write_table
 METRICS_VERSION = 1
 
 
-def claim_results(folder: StrPath, inputs: Iterable[object]) -> Outputs:
-    """Before the work: the folder of an evaluation, unless that would replace a user's file."""
+def claim_results(folder: StrPath, inputs: Iterable[object], tables: Iterable[str]) -> Outputs:
+    """The folder for an evaluation with these tables, unless a user's file is in the way."""
     outputs, folder = Outputs(folder, "evaluate"), Path(folder)
-    files = [folder / "metrics.json", folder / "report.html", *unrecorded.listed_tables(folder)]
-    outputs.claim(
-        (path for path in files if path.suffix != ".csv" or not outputs.receipt(path)), inputs
-    )
+    files = ["metrics.json", "report.html", *(f"{name}.csv" for name in tables)]
+    earlier = (path for path in unrecorded.listed_tables(folder) if not outputs.receipt(path))
+    outputs.claim(dict.fromkeys([*(folder / name for name in files), *earlier]), inputs)
     return outputs
 
 
@@ -32,7 +31,6 @@ def write_results(
 ) -> None:
     """`metrics.json`, `report.html` and a CSV file for each table."""
     folder, names = outputs.folder, [f"{name}.csv" for name in tables]
-    outputs.claim(folder / name for name in names)
     for name, table in zip(names, tables.values(), strict=True):
         with outputs.writing(folder / name):
             write_table(table, folder / name)

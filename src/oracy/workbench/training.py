@@ -10,6 +10,7 @@ import pandas as pd
 
 from oracy.core.errors import UsageError
 from oracy.evaluation.agreement import agreement
+from oracy.evaluation.assessment import TABLES
 from oracy.evaluation.correlations import compare
 from oracy.fitting import scopes
 from oracy.fitting.linear import check_signs
@@ -70,7 +71,7 @@ def train(
     names = reading.feature_names(
         frame, list(weights) or features, roles.human, scripted=is_reading
     )
-    results = claim_results(report, [table, output]) if report else None
+    results = claim_results(report, [table, output], TABLES) if report else None
     if not names:
         raise reading.no_features(frame)
     data = _responses(rated, names, as_given, prompt_group)
