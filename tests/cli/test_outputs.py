@@ -136,6 +136,20 @@ def test_a_transcript_of_the_release_is_replaced_only_by_its_own_recordings(
     assert cli("transcribe", released, *options).exit_code == 0
 
 
+def test_plain_transcripts_of_the_release_are_still_known_after_other_runs(
+    cli, released, monkeypatch
+):
+    monkeypatch.setattr("oracy.batch.runner.load_listener", serving.load_listener)
+    for options in (
+        ("score",),
+        ("transcribe", "--format", "txt"),
+        ("transcribe", "--format", "ctm"),
+    ):
+        assert Path("out/transcribe/.oracy/v1").is_dir()
+        assert cli(*options, released, "-o", "out/transcribe").exit_code == 0
+    assert not Path("out/transcribe/.oracy/v1").exists()
+
+
 @pytest.mark.parametrize(
     ("format", "old", "new"),
     [

@@ -71,7 +71,6 @@ class Cache:
 
     def sweep(self) -> None:
         """Forget the words of recordings that have been replaced, or deleted from their folder."""
-        shutil.rmtree(self._folder / "v1", ignore_errors=True)
         folders = list(self._folder.glob(f"v{VERSION}/*/*"))
         remove_drafts(folders, self._started)
         for folder in folders:

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from loky import cpu_count
 from tqdm import tqdm
 
-from oracy.batch import cache
+from oracy.batch import cache, old_cache
 from oracy.batch.cluster import Cluster
 from oracy.batch.inputs.responses import Response
 from oracy.batch.job import Done, Finish, Job
@@ -137,8 +137,9 @@ class Runner:
                     yield _Step(response, job, partial(settle, index), slot)
 
             self._drain(steps(), workers)
-        if self._cache and self.counts.failed < count:
+        if self._cache and options.cache and self.counts.failed < count:
             self._cache.sweep()
+            old_cache.sweep(options.cache)
 
     def then(
         self, name: str, job: Callable[[], T], receive: Callable[[T | ResponseScore], None]

@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from oracy.batch.cache import unpack
+from oracy.batch import old_cache
 from oracy.batch.inputs import locations, names
 from oracy.batch.inputs.grouping import with_tasks
 from oracy.batch.inputs.responses import Inputs, Response
@@ -43,7 +43,7 @@ def transcribe_batch(
     runner = Runner(responses, options or Options())
     files = names.file_names(response.id for response in responses)
     paths = [out / f"{name}{format.suffix}" for name in files]
-    heard_before = cache(partial(_heard_by_0_1, out))
+    heard_before = cache(partial(old_cache.by_words, out))
     for response, path in zip(responses, paths, strict=True):
         if response.is_here and path.is_file():
             _check_source(outputs, path, response, format, heard_before)
@@ -116,17 +116,7 @@ def _as_written(
             plain = format is Format.JSON or textgrid.is_as_written(path)
             return saved.analysis if plain and not saved.corrected and not saved.adjusted else None
         content = path.read_text(encoding="utf-8")
-        rows = (line.split() for line in content.splitlines())
-        words = (
-            content.split() if format is Format.TXT else [r[-2] for r in rows if r[-5:-4] == ["1"]]
-        )
-        analysis = heard_before().get(" ".join(words))
+        analysis = heard_before().get(old_cache.words_in(path))
         if analysis and render(replace(analysis, id=id), format, None, 0) == content:
             return analysis
     return None
-
-
-def _heard_by_0_1(out: Path) -> dict[str, Analysis]:
-    """By their words. Plain text shows no sign of who wrote it, but that version's cache does."""
-    analyses = (unpack(entry.read_bytes()) for entry in out.glob(".oracy/v1/*/*.json.gz"))
-    return {" ".join(word.text for word in each.tokens): each for each in analyses if each}
