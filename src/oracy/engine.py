@@ -20,7 +20,7 @@ from oracy.core.errors import (
 from oracy.core.files import StrPath, is_absent
 from oracy.core.results import ResponseScore, Status, TestScore
 from oracy.core.task import Task, unless_blank, with_overrides
-from oracy.formats.provenance import Saved, describes
+from oracy.formats.provenance import Saved, describes, follows
 from oracy.formats.transcripts.saved import is_saved, read_saved
 from oracy.language.annotations import without_notes
 from oracy.language.transcript import analyze_transcript
@@ -169,7 +169,8 @@ class Engine:
                 "Put the recording beside it."
             )
         new = self._hear(Path(old.audio), id, text, transcript)
-        if not describes(old, new.duration, new.sound.power if new.sound else ()):
+        power = new.sound.power if new.sound else ()
+        if not describes(old, new.duration, power) or not follows(saved.outline, power):
             raise UnreadableError(
                 f"{name}: {old.audio} is not the recording that it was made from. "
                 "Put its own recording beside it."

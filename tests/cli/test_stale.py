@@ -9,10 +9,13 @@ import fakes
 import numpy as np
 import pandas as pd
 import pytest
+import soundfile
 from fakes import read_rows, record
 
 import oracy
+from oracy.core.audio import RATE, read_audio
 from oracy.formats import analysis_json
+from oracy.formats.transcripts import textgrid
 
 PROMPT = "Explain how a nuclear reactor turns uranium into electricity."
 
@@ -31,7 +34,7 @@ def cached_words():
     return sorted(json.loads(gzip.decompress(each.read_bytes()))["recognized"] for each in entries)
 
 
-def test_a_corrected_textgrid_is_aligned_anew_when_its_recording_is_replaced(cli, heard):
+def test_a_corrected_textgrid_is_aligned_anew_when_its_recordings_file_changes(cli, heard):
     record(Path("in/a.wav"), "I sink")
     cli("transcribe", "in", "-o", "in", "--format", "textgrid", "--no-cache")
     grid = Path("in/a.TextGrid")
@@ -43,6 +46,18 @@ def test_a_corrected_textgrid_is_aligned_anew_when_its_recording_is_replaced(cli
     record(Path("in/a.wav"), "another take")
     cli("score", "in", "-o", "out")
     assert heard() == ["a"] and cached_words() == ["i think"]
+
+
+def test_a_textgrid_does_not_lend_its_words_to_a_second_take_of_the_same_length(engine, samples):
+    first, second = (read_audio(samples / "fluent" / f"fluent-{n}.opus")[: 5 * RATE] for n in "12")
+    soundfile.write("a.wav", first, RATE)
+    analysis = engine.analyze("a.wav")
+    Path("a.TextGrid").write_text(textgrid.dumps(analysis))
+    soundfile.write("a.wav", first / 3, RATE, "OPUS", format="OGG")
+    assert len(engine.analyze("a.TextGrid").tokens) == len(analysis.tokens)
+    soundfile.write("a.wav", second, RATE)
+    with pytest.raises(oracy.UnreadableError, match="not the recording that it was made from"):
+        engine.analyze("a.TextGrid")
 
 
 def test_the_cache_forgets_replaced_and_deleted_recordings_and_no_others(cli, heard):
@@ -157,10 +172,11 @@ def test_a_filter_leaves_the_scale_and_the_level_of_practice():
     ("tests", "short"),
     [
         ({"ana": "123", "ben": "13"}, "ben"),
+        ({"ana": "123", "ben": ["Task 1", "task03"]}, "ben"),
         ({"ana": "12", "ben": "13", "cy": "23"}, "ana ben cy"),
         ({"ana": "12", "ben": "34", "cy": "56"}, ""),
     ],
-    ids=["one row left out", "each left one out", "drawn from a pool"],
+    ids=["one row left out", "spelled otherwise", "each left one out", "drawn from a pool"],
 )
 def test_leaving_out_a_row_does_not_raise_a_total(cli, tests, short):
     lines = [

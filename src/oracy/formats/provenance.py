@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ _SAME_DURATION_SECONDS = 0.25
 # A copy in another codec differs by well under 1 dB a frame, and other speech by 7 or more.
 _SAME_POWER_DB = 4.0
 _SPEECH_RANGE_DB = 40.0
+_OUTLINE_FRAMES, _DB_A_LETTER = 200, 2
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Saved:
     """Someone changed its words or its text."""
     adjusted: bool = False
     """Someone changed what is used as it stands, such as its times."""
+    outline: str = ""
+    """Of its recording's power, where the file does not hold the power itself."""
 
 
 def checksum(words: Iterable[str]) -> str:
@@ -72,7 +76,26 @@ def describes(analysis: Analysis, duration: float, power: Sequence[float]) -> bo
         return False
     if not analysis.sound or not analysis.sound.power or not len(power):
         return True
-    pairs = zip(_below_peak(analysis.sound.power), _below_peak(power), strict=False)
+    return _are_alike(_below_peak(analysis.sound.power), _below_peak(power))
+
+
+def outline_of(power: Sequence[float]) -> str:
+    """Short enough for a label: a number n, then a letter for the power of every nth frame."""
+    stride = 1 + len(power) // _OUTLINE_FRAMES
+    levels = _below_peak(power)[::stride] if power else []
+    return str(stride) + "".join(chr(ord("a") + round(each / _DB_A_LETTER)) for each in levels)
+
+
+def follows(outline: str, power: Sequence[float]) -> bool:
+    """Whether a recording may be the one that was outlined."""
+    if not power or not (found := re.fullmatch(r"([1-9][0-9]{0,5})([a-z]+)", outline)):
+        return True
+    levels = [(ord(letter) - ord("a")) * _DB_A_LETTER for letter in found[2]]
+    return _are_alike(levels, _below_peak(power)[:: int(found[1])])
+
+
+def _are_alike(first: Sequence[float], second: Sequence[float]) -> bool:
+    pairs = zip(first, second, strict=False)
     loud = [abs(a - b) for a, b in pairs if min(a, b) < _SPEECH_RANGE_DB]
     return not loud or fmean(loud) < _SAME_POWER_DB
 

@@ -119,8 +119,8 @@ def _with_skipped_tasks(groups: list[Group], responses: list[Response]) -> list[
 
 
 def _task_key(name: str) -> str:
-    """Equal for `Task 2`, `task2` and `task 02`."""
-    return re.sub(r"\s|(?<!\d)0+(?=\d)", "", name.casefold())
+    """Equal for `Task 2`, `task2`, `task 02` and `2`."""
+    return re.sub(r"\s|(?<!\d)0+(?=\d)", "", name.casefold()).removeprefix("task")
 
 
 def _named_tests(responses: list[Response]) -> dict[str, list[int]]:

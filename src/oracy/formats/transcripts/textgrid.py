@@ -14,7 +14,7 @@ from oracy.core.containers import EXTENSIONS
 from oracy.core.errors import UnreadableError
 from oracy.core.task import Task
 from oracy.core.thresholds import Thresholds
-from oracy.formats.provenance import Saved, checksum, locate, route
+from oracy.formats.provenance import Saved, checksum, locate, outline_of, route
 from oracy.formats.transcripts.praat_text import Interval, parse_textgrid
 
 VERSION = 1
@@ -38,6 +38,7 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
         "text": analysis.text,
         "task": analysis.task and _TASK.dump_json(analysis.task, exclude_defaults=True).decode(),
         "checksum": checksum(label for _, _, label in words),
+        "power": analysis.sound and outline_of(analysis.sound.power),
     }
     # As a query string it holds no quotes or brackets, which trip readers of TextGrids.
     label = urlencode({k: v for k, v in source.items() if v}, safe="/", errors="surrogateescape")
@@ -89,6 +90,7 @@ def read_textgrid(path: Path) -> Saved:
         Analysis(path.stem, end, (), text=source.get("text"), audio=audio, task=task),
         " ".join(word for word in words if word not in _SILENCES),
         corrected=checksum(words) != source.get("checksum"),
+        outline=source.get("power", ""),
     )
 
 
