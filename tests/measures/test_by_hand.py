@@ -197,7 +197,7 @@ def test_a_transcript_alone_has_counts_but_no_times():
 
 
 def test_an_unknown_feature_is_named():
-    with pytest.raises(UsageError, match="does not measure charm"):
+    with pytest.raises(UsageError, match="does not measure: charm"):
         measure(sample(HALTING), ["wpsec", "charm"])
 
 
