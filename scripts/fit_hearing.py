@@ -16,9 +16,8 @@ from scripts.hearing.augmentations import make_augmentations
 from scripts.hearing.corpora import FOLDS
 from scripts.hearing.examples import fold_examples
 from scripts.hearing.heads import ALL, learner_head, learner_labels, native_head
-from scripts.hearing.learning import save_parameters
 from scripts.hearing.ratings import FAULTED, Recipe, fit_matcher, fit_rater
-from scripts.hearing.stages import arguments, in_parallel, stage
+from scripts.hearing.stages import arguments, in_parallel, save_parameters, stage
 
 # Above the 75% that we promise, since other speakers will be a little harder.
 _FLAG_PRECISION = 0.81

@@ -10,7 +10,7 @@ import numpy as np
 import soxr
 from rapidfuzz.distance import Levenshtein
 
-from oracy.core.analysis import Disfluency, Kind, Outcome
+from oracy.core.analysis import Disfluency, Kind
 from oracy.core.audio import RATE, read_audio
 from oracy.language.lexicon.tokens import as_filler, split_words
 from scripts.hear_corpora import listener
@@ -136,22 +136,6 @@ def spoilt(job):
     return {name: analyze(sound).ratings.delivery for name, sound in versions.items()}
 
 
-def miscues(job):
-    """A text with one word that the reader did not say, and without one that they did."""
-    number, row, words = job
-    rng, said = np.random.default_rng(number), [text for text, _ in words]
-    if len(said) < 10:
-        return Counter()
-    extra, lacking = said[rng.integers(5, len(said))], int(rng.integers(6, len(said)))
-    text = [*said[:3], extra, *said[3:lacking], *said[lacking + 1 :]]
-    heard = analyze(read_audio(row.audio), text=" ".join(text)).words
-    omitted = [w.text for w in heard if w.outcome is Outcome.OMITTED]
-    inserted = [w.text for w in heard if w.outcome is Outcome.INSERTED]
-    found = {"omitted": extra in omitted, "inserted": said[lacking] in inserted}
-    false = len(omitted) + len(inserted) - sum(found.values())
-    return Counter({"passages": 1, "words": len(said), "false": false} | found)
-
-
 def _meet(span, start, end):
     return min(span.end, end) - max(span.start, start) > 0.3 * (end - start)
 
@@ -189,7 +173,6 @@ def main():
         "pauses": partial(_pauses, passages),
         "disfluencies": partial(_counted, spliced_disfluencies, jobs),
         "real": partial(_counted, real_speech, passages + rows(options.data, "native")),
-        "miscues": partial(_counted, miscues, jobs),
         "spoilt": partial(_spoilt, jobs),
     }
     for name in options.parts or parts:

@@ -1,6 +1,7 @@
 """Augmentations, aligned as at run time with one fold's phone head, and labelled for rating."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -8,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from oracy.language.lexicon.tokens import split_words
 from oracy.speech.align.forced import place_text
 from oracy.speech.align.matching import match_evidence
+from oracy.speech.align.miscues import Miscues
 from oracy.speech.align.recognized import place_recognized
 from oracy.speech.align.segments import Role, has_words, phone_class
 from oracy.speech.frames.posteriors import CLASS_OF, UH, phone_posteriors
@@ -44,7 +46,7 @@ def fold_examples(data, work, fold):
 
     def build():
         heads = native_head(data, work), learner_head(data, work, fold)
-        examples, matches = [], []
+        examples, matches, miscues = [], [], Miscues.load()
         rng = np.random.default_rng(0)
         jobs = [
             (c, row)
@@ -64,12 +66,13 @@ def fold_examples(data, work, fold):
                 text = " ".join(
                     piece.text for piece, _ in augmentation.timed if piece.kind == "word"
                 )
-            read = place_text(posteriors.learner, text, heard, heard)
+            left_out = partial(miscues.left_out, posteriors.native, heard)
+            read = place_text(posteriors.learner, text, heard, heard, left_out)
             examples += _examples(data, row, condition, augmentation, posteriors, read, heard)
             if rng.random() < (0.6 if condition in LEARNERS else 0.2):
                 matches.append((row, match_evidence(posteriors.learner, read), True))
                 other, is_match = _other_text(text, rows(data, _corpus(condition)), rng)
-                placed = place_text(posteriors.learner, other, heard, heard)
+                placed = place_text(posteriors.learner, other, heard, heard, left_out)
                 matches.append((row, match_evidence(posteriors.learner, placed), is_match))
         return examples, matches
 
@@ -126,13 +129,13 @@ def _examples(data, row, condition, augmentation, posteriors, read, heard):
 
 def _corpus_ratings(inputs, segments, corpus_words):
     phones, words = np.full(len(inputs.kinds), np.nan), np.full(len(inputs.words), np.nan)
-    with_phones = [segment for segment in segments if segment.phones]
-    scripted = [
-        n for n, s in enumerate(with_phones) if s.slot.scripted and s.role is not Role.REPEAT
-    ]
-    for number, (total, names, scores) in zip(scripted, corpus_words, strict=True):
+    numbers = np.cumsum([segment.is_word for segment in segments]) - 1
+    text = [(n, s) for n, s in zip(numbers, segments, strict=True) if s.is_of_text]
+    for (number, word), (total, names, scores) in zip(text, corpus_words, strict=True):
+        if not word.is_word:
+            continue
         words[number] = total
-        ours = [phone_class(placed.phone) for placed in with_phones[number].phones]
+        ours = [phone_class(placed.phone) for placed in word.phones]
         for place, score in zip(rated_phones(ours, names), scores, strict=True):
             if place is not None:
                 phones[inputs.words[number, 0] + place] = score

@@ -1,10 +1,7 @@
-"""Training plain dictionaries of parameters, and storing them."""
+"""Training plain dictionaries of parameters."""
 
 import numpy as np
 import torch
-
-from oracy.core.files import atomic
-from oracy.speech.network import FORMAT_VERSION
 
 
 def new_layers(shapes, seed):
@@ -45,9 +42,3 @@ def train(parameters, batches, loss_of, *, rate, decay):
         optimizer.step()
         schedule.step()
     return {k: v.detach().half().float().numpy() for k, v in parameters.items()}
-
-
-def save_parameters(parameters, path):
-    halves = {name: np.asarray(value, np.float16) for name, value in parameters.items()}
-    with atomic(path) as draft:
-        np.savez_compressed(draft, **halves | {"format_version": FORMAT_VERSION})

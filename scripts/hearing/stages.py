@@ -5,9 +5,11 @@ import multiprocessing
 import pickle
 from pathlib import Path
 
+import numpy as np
 from loky import cpu_count
 
 from oracy.core.files import atomic
+from oracy.speech.network import FORMAT_VERSION
 
 
 def arguments(description):
@@ -33,3 +35,9 @@ def load(path):
 def in_parallel(function, jobs):
     with multiprocessing.Pool(cpu_count()) as pool:
         return pool.map(function, jobs, chunksize=max(1, len(jobs) // 200))
+
+
+def save_parameters(parameters, path):
+    halves = {name: np.asarray(value, np.float16) for name, value in parameters.items()}
+    with atomic(path) as draft:
+        np.savez_compressed(draft, **halves | {"format_version": FORMAT_VERSION})

@@ -53,6 +53,8 @@ PRACTICE = (
 # The raters' total is this mix of their three ratings.
 RATERS_TOTAL = {"pronunciation": 0.8, "fluency": 0.1, "prosody": 0.1}
 POINTS_FOR_THE_WHOLE_TEXT = 8.0
+# On top of what the ratings lose. The most, in whole points, that costs no agreement with raters.
+POINTS_FOR_MISREADING_IT = 2.0
 
 
 def class_scores(corpus: Corpus) -> np.ndarray:
@@ -91,7 +93,7 @@ def _moments(spec: dict, columns: dict[str, np.ndarray]) -> dict[str, float]:
 
 def fit_read_aloud(corpus: Corpus) -> Model:
     """`corpus` holds only sentences that the filter lets through."""
-    columns = corpus.columns((*RATERS_TOTAL, "completeness"))
+    columns = corpus.columns((*RATERS_TOTAL, "completeness", "fidelity"))
     human = corpus.labels("human_total").astype(float)
     # The corpus's readers omit almost nothing, so it cannot say what an omission costs.
     charge = POINTS_FOR_THE_WHOLE_TEXT * (1 - columns["completeness"])
@@ -102,9 +104,12 @@ def fit_read_aloud(corpus: Corpus) -> Model:
         moments = _moments({"feature": name}, columns)
         weight = slope * share * moments["deviation"]
         terms.append(Term(feature=name, weight=weight, limits=(0, 10), **moments))
-    terms.append(
-        Term(feature="completeness", mean=1, deviation=1, weight=POINTS_FOR_THE_WHOLE_TEXT)
-    )
+    terms += [
+        Term(feature="completeness", mean=1, deviation=1, weight=POINTS_FOR_THE_WHOLE_TEXT),
+        Term(
+            feature="fidelity", mean=1, deviation=1, weight=POINTS_FOR_MISREADING_IT, optional=True
+        ),
+    ]
     model = Model(
         name="read-aloud",
         fitted_on=f"{len(human):,} sentences read by Mandarin-speaking learners and rated by five "

@@ -145,14 +145,17 @@ def test_a_model_of_readings_ignores_the_texts_wording_and_charges_for_omissions
     table = table.assign(numwds=9 + easy, completeness=1.0, human=(6 + skill + easy / 2).round())
     table.assign(human2=table["human"]).to_csv("f.csv", index=False)
     training = oracy.train("f.csv", "human", method, scale=(0, 10))
-    assert set(training.model.features) == {"pronunciation", "completeness"}
+    assert set(training.model.features) == {"pronunciation", "completeness", "fidelity"}
     assert training.evaluation.metrics["human"] == ["human", "human2"]
     whole, half = (
         training.model.explain({"pronunciation": 8, "completeness": c}) for c in (1, 0.5)
     )
     assert whole.score - half.score == pytest.approx(4)
     assert half.score == pytest.approx(half.baseline + sum(c.points for c in half.contributions))
+    misread = training.model.explain({"pronunciation": 8, "completeness": 1, "fidelity": 0.5})
+    assert whole.score - misread.score == pytest.approx(1)
     columns = {"pronunciation": np.array([8.0]), "completeness": np.array([0.5])}
+    columns["fidelity"] = np.ones(1)
     assert training.model.predict(columns) == pytest.approx([half.score])
 
 

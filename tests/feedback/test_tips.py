@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from builders import heard, speech, timeline, word
 
 from oracy.core.analysis import Outcome, Phone
@@ -41,6 +43,16 @@ def test_a_scripted_task_names_omitted_words_and_not_ideas():
     found = tips(analysis, Task(text="We call"), completeness=0.5, development=0)
     assert "did not hear “call”" in found[0].advice
     assert "Say more about each idea" not in [tip.title for tip in found]
+
+
+def test_misread_words_are_named_and_only_a_near_miss_gets_advice_on_its_sounds():
+    sheep = replace(said("sheep", ("SH", 2, None), ("IY", 0.5, "IH"), ("P", 2, None)), flagged=True)
+    for other, sounds in (("ship", ["i"]), ("horse", [])):
+        misread = replace(sheep, end=1, outcome=Outcome.MISPRONOUNCED, heard=other)
+        assert [sound.ipa for sound in sounds_to_practise([misread])] == sounds
+        found = tips(heard([misread]), Task(text="sheep"), fidelity=0, pronunciation=5)
+        assert f"We heard “{other}” for “sheep”" in found[0].advice
+        assert ("Practise a few words" in [tip.title for tip in found]) == bool(sounds)
 
 
 def test_a_sound_that_is_always_wrong_outranks_a_common_one_that_slips():

@@ -65,7 +65,7 @@ SOUNDING = timeline(
 READ = heard(
     [
         word("we", 0.0, 0.5, outcome=Outcome.SAID),
-        word("call", 0.5, 1.0, outcome=Outcome.MISPRONOUNCED),
+        word("call", 0.5, 1.0, outcome=Outcome.MISPRONOUNCED, heard="tall"),
         word("it", 1.0, 1.0, outcome=Outcome.OMITTED),
         word("the", 1.0, 1.5, outcome=Outcome.INSERTED),
         word("bear", 1.5, 2.0, outcome=Outcome.SAID),
@@ -140,6 +140,7 @@ BY_HAND = [
     (SOUNDING, "pitch_range", 20.4),
     (SOUNDING, "pitch_variation", sqrt(72)),
     (READ, "completeness", 0.75),
+    (READ, "fidelity", 0.75),
     (READ, "wcpm", 60),
 ]
 

@@ -11,6 +11,7 @@ import json
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import serving
 from fakes import read_rows
@@ -105,3 +106,10 @@ def test_a_data_folder_keeps_its_test_and_rating_and_its_waiting_answer_is_score
         assert client.get(f"{finished}/answers/1/audio").headers["content-type"] == "audio/mpeg"
         tasks = client.get(f"{unscored}/state").json()["tasks"]
         assert [task["state"] for task in tasks] == ["todo", "done"]
+
+
+def test_a_table_of_features_is_scored_without_those_added_since():
+    row = EXPECTED["features"]["reading"]
+    assert "fidelity" not in row
+    (score,) = oracy.predict(pd.DataFrame([row]), "read-aloud")["predicted"]
+    assert score == pytest.approx(oracy.Engine().score(RELEASE / "reading.json").score, abs=CLOSE)

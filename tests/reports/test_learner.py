@@ -157,3 +157,10 @@ def test_a_range_claims_its_coverage_only_where_that_was_measured(model, checked
     page = render_response(replace(RESULT, model=model))
     assert ("9 times in 10" in page) == checked
     assert ("has not been checked for this one" in page) != checked
+
+
+def test_a_misread_word_shows_what_was_heard_and_no_fault_in_sounds_never_attempted():
+    misread = replace(WORDS[1], outcome=Outcome.MISPRONOUNCED, heard="guess")
+    page = render_response(replace(RESULT, analysis=heard([WORDS[0], misread])))
+    assert "think heard “guess”" in text_of(page)
+    assert 'data-phones="θ ɪ"' in page and "Sounds to practise" not in page

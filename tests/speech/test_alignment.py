@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from oracy.language.lexicon.pronouncing import pronunciations
 from oracy.speech.align.forced import place_text, place_transcript
+from oracy.speech.align.miscues import near_words, transcribed_otherwise, with_misreadings
+from oracy.speech.align.near_words import ways_of
 from oracy.speech.align.recognized import place_recognized
-from oracy.speech.align.segments import Role, Slot, align, phone_class
+from oracy.speech.align.segments import Placed, Role, Segment, Slot, align, phone_class
 from oracy.speech.frames.posteriors import CLASSES
 from oracy.speech.recognizer import Token
 
@@ -30,6 +32,10 @@ def sound_of(spoken):
 
 def tokens(words):
     return [Token(word, 0.9) for word in words.split()]
+
+
+def as_placed(segments):
+    return {}
 
 
 def summary(segments):
@@ -87,23 +93,76 @@ def test_speech_that_the_recogniser_skipped_is_heard_again():
 def test_a_text_is_placed_word_by_word(spoken, text, found):
     logp = sound_of(spoken)
     heard = place_recognized(logp, tokens(spoken))
-    assert summary(place_text(logp, text, heard, heard)) == found
+    assert summary(place_text(logp, text, heard, heard, as_placed)) == found
 
 
 def test_a_transcript_is_trusted_over_the_recogniser():
     logp = sound_of("we call it bear")
     heard = place_recognized(logp, tokens("we call bear"))
     said = place_transcript(logp, "we call it bear", heard)
-    assert summary(place_text(logp, "we call it a bear", said, heard, verbatim=True)) == (
-        "we call it -a bear"
-    )
+    assert summary(
+        place_text(logp, "we call it a bear", said, heard, as_placed, verbatim=True)
+    ) == ("we call it -a bear")
+
+
+def test_a_second_look_can_require_a_skipped_word_or_rule_out_a_placed_one():
+    logp = sound_of("we call bear")
+    heard = place_recognized(logp, tokens("we call bear"))
+
+    def placed(omitted):
+        return summary(place_text(logp, "we call it bear", heard, heard, lambda _: omitted))
+
+    assert placed({2: False}) == "we call it bear"
+    assert placed({0: True, 2: True}) == "-we call -it bear"
+
+
+@pytest.mark.parametrize(
+    ("spoken", "text", "misread"),
+    [
+        ("the ship sleeps", "the sheep sleeps", {"sheep": "ship"}),
+        ("their horse sleeps", "there sheep sleeps", {"sheep": "horse"}),
+        ("two black cat sleep", "2 white cats sleep", {"white": "black", "cats": "cat"}),
+        ("in nineteen ninety", "in 1990", {}),
+        ("in nineteen eighty", "in 1990", {"ninety": "eighty"}),
+        ("a bed room", "a bedroom", {}),
+        ("grey cats", "gray cats", {}),
+    ],
+)
+def test_a_transcript_names_misread_words_by_their_sound(spoken, text, misread):
+    logp = sound_of(spoken)
+    said = place_recognized(logp, tokens(spoken))
+    placed = place_text(logp, text, said, said, as_placed, verbatim=True)
+    marked = with_misreadings(placed, transcribed_otherwise(said, placed))
+    assert {each.slot.text: each.slot.heard for each in marked if each.slot.heard} == misread
+
+
+def test_a_misread_word_takes_all_of_the_word_that_was_said():
+    phones = (Placed("B", 20, 24), Placed("EH1", 24, 30))
+    berries = Segment(Role.WORD, Slot("berries", scripted=True), 20, 30, phones)
+    straw, cough = (Segment(Role.FRAGMENT, Slot(""), *span) for span in ((5, 20), (50, 60)))
+    word, rest = with_misreadings([straw, berries, cough], {1: "strawberries"})
+    assert (word.start, word.phones[0].start, word.stop, rest) == (5, 5, 30, cough)
+
+
+@pytest.mark.parametrize(
+    ("word", "near", "absent"),
+    [
+        ("sheet", {"sheep", "she", "sheets", "eat"}, {"sheet", "shit", "ship"}),
+        ("strawberries", {"berries", "straw", "strawberry"}, set()),
+        ("want", {"wanted", "wants"}, set()),
+    ],
+)
+def test_near_words_are_a_phone_an_ending_or_a_part_away(word, near, absent):
+    table = near_words()
+    found = {table.get(each).word for way in ways_of(word) for each in table.near(word, way)}
+    assert near <= found and not absent & found
 
 
 def test_a_long_text_is_placed_in_pieces_with_no_word_lost():
     spoken = " ".join(["black cats sleep _ purple wagons drive home"] * 40)
     logp, text = sound_of(spoken), spoken.replace("_ ", "")
     heard = place_recognized(logp, tokens(text))
-    placed = place_text(logp, text, heard, heard)
+    placed = place_text(logp, text, heard, heard, as_placed)
     assert len(logp) > 4500
     assert [(s.slot.text, s.start, s.stop) for s in placed] == [
         (s.slot.text, s.start, s.stop) for s in heard

@@ -1,7 +1,7 @@
 """Real sound through the real networks."""
 
 import csv
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,10 +9,13 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 from threadpoolctl import threadpool_limits
 
-from oracy.core.analysis import Disfluency, Outcome
+from oracy.core.analysis import Disfluency, Outcome, Word
 from oracy.core.audio import RATE, read_audio
 from oracy.core.errors import UnreadableError
+from oracy.core.task import Task
 from oracy.language.lexicon.tokens import split_words
+from oracy.language.reading.spoken import as_read, as_written
+from oracy.scoring.scorer import score_response
 from oracy.speech.assembly import describe
 from oracy.speech.listener import Listener
 
@@ -152,6 +155,47 @@ def test_a_word_said_as_another_scores_lowest(described):
     assert analysis.ratings.pronunciation < described(SENTENCE).ratings.pronunciation
 
 
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [("park", "bark"), ("most", "must"), ("river", "rivers"), ("enjoy", "joy"), ("small", "green")],
+)
+def test_a_misread_word_says_what_was_heard_and_costs_points(described, said, written):
+    analysis = described(SENTENCE.replace(said, written))
+    unusual = [(w.text, w.outcome, w.heard) for w in analysis.words if w.outcome != Outcome.SAID]
+    assert unusual == [(written, Outcome.MISPRONOUNCED, said)]
+    result = score_response(analysis, Task())
+    assert result.features["fidelity"] == pytest.approx(1 - 1 / len(analysis.words))
+    assert result.score < score_response(described(SENTENCE), Task()).score - 0.15
+
+
+def test_a_misread_part_of_a_written_form_names_the_whole_of_what_was_said():
+    parts = zip(as_read("25", []), (None, "nine"), strict=True)
+    (number,) = as_written(Word(part, outcome=Outcome.SAID, heard=heard) for part, heard in parts)
+    assert (number.text, number.heard) == ("25", "twenty nine")
+
+
+def test_a_homophone_is_no_misreading(described):
+    words = described(SENTENCE.replace(" I ", " eye ")).words
+    assert "eye" in [word.text for word in words]
+    assert {(word.outcome, word.heard) for word in words} == {(Outcome.SAID, None)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{SENTENCE} And there are two reasons why it is the one that I like.",
+        f"Let me tell you about my town. {SENTENCE}",
+        SENTENCE.replace("river", "beautiful river"),
+    ],
+)
+def test_an_omission_leaves_the_ratings_of_what_was_said(described, text):
+    analysis = described(text)
+    assert [word.text for word in analysis.spoken] == split_words(SENTENCE)
+    assert astuple(analysis.ratings) == pytest.approx(
+        astuple(described(SENTENCE).ratings), abs=0.02
+    )
+
+
 def test_another_sentence_is_no_attempt_at_the_text(described):
     assert described("My brother bought three tickets for the concert on Friday.").text_match < 0.1
 
@@ -174,6 +218,7 @@ def test_an_unchanged_transcript_changes_no_time_or_rating(described):
 def test_a_transcript_overrules_the_sound_on_what_was_read(described):
     words = described(SENTENCE, SENTENCE.replace("small", "tall")).words
     assert {w.text for w in words if w.outcome is not Outcome.SAID} == {"small"}
+    assert [word.heard for word in words if word.heard] == ["tall"]
 
 
 def test_the_unread_half_of_a_text_is_omitted(described):

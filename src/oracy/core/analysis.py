@@ -83,6 +83,8 @@ class Word:
     disfluency: Disfluency | None = None
     flagged: bool = False
     """We are fairly sure that raters would fault its pronunciation."""
+    heard: str | None = None
+    """What was said in place of this word of the text, if it was misread."""
 
     @property
     def duration(self) -> float:

@@ -1,15 +1,20 @@
 """The sounds of English as a learner meets them, and the ones most worth practising."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, product
 from math import sqrt
 
+from rapidfuzz.distance import Levenshtein
+
 from oracy.core.analysis import Phone, Word
-from oracy.language.lexicon.pronouncing import is_listed
+from oracy.language.lexicon.pronouncing import is_listed, pronunciations
 
 WEAK_PHONE = 1.7
 """Raters give 2 to a good phone and 1 to a heavily accented one. Natives are rarely under this."""
+_MOST_HEARD = 3
 
 # ARPAbet: its IPA symbol, and how to make it.
 SOUNDS = {
@@ -71,7 +76,11 @@ class SoundToPractise:
 
 
 def written(word: Word) -> str:
-    return word.text.capitalize() if word.text.split("'")[0] == "i" else word.text
+    return capitalized(word.text)
+
+
+def capitalized(words: str) -> str:
+    return re.sub(r"(?<!\S)i(?![^\s'])", "I", words)
 
 
 def ipa(phone: Phone) -> str:
@@ -88,11 +97,23 @@ def is_weak(phone: Phone) -> bool:
     return phone.score is not None and phone.score < WEAK_PHONE
 
 
+def was_attempted(word: Word) -> bool:
+    """False if another word was said for it, unless that was a near miss: `ship` for `sheep`."""
+    if word.heard is None:
+        return True
+    ours = [phone.phone for phone in word.phones]
+    ways = product(*map(pronunciations, word.heard.split()[:_MOST_HEARD]))
+    edits = min(
+        Levenshtein.distance(ours, [phone.rstrip("012") for phone in chain(*way)]) for way in ways
+    )
+    return edits < len(ours) and edits <= max(1, len(ours) // 4)
+
+
 def sounds_to_practise(words: Iterable[Word], count: int = 3) -> list[SoundToPractise]:
     """The sounds that were weak most often and most badly. Good speech may have none."""
     uses: dict[str, list[tuple[Phone, Word]]] = defaultdict(list)
     # The phones of a word that no dictionary has are a guess, and no model to practise by.
-    for word in (each for each in words if is_listed(each.text)):
+    for word in (each for each in words if is_listed(each.text) and was_attempted(each)):
         for phone in word.phones:
             if phone.score is not None and phone.phone in SOUNDS:
                 uses[ipa(phone)].append((phone, word))

@@ -8,7 +8,7 @@ from statistics import fmean
 from oracy.core.analysis import Analysis, Outcome
 from oracy.core.results import ResponseScore, Status
 from oracy.core.task import Task
-from oracy.feedback.sounds import written
+from oracy.feedback.sounds import capitalized, was_attempted, written
 
 Answers = Sequence[Analysis]
 
@@ -75,7 +75,7 @@ def _pace(answers: Answers) -> str:
 
 
 def _pronunciation(answers: Answers) -> str | None:
-    flagged = [word for answer in answers for word in answer.message if word.flagged]
+    flagged = [w for answer in answers for w in answer.message if w.flagged and was_attempted(w)]
     worst = _quoted(word.text for word in sorted(flagged, key=lambda word: word.score or 0))
     advice = "Listen to each in a dictionary, say it slowly, and then say it in a sentence."
     return f"Start with {worst}. {advice}" if flagged else None
@@ -92,6 +92,17 @@ def _omissions(answers: Answers) -> str | None:
     missed = [w.text for answer in answers for w in answer.words if w.outcome == Outcome.OMITTED]
     advice = "Take the sentence in groups of three or four words, and finish each group."
     return f"We did not hear {_quoted(missed)}. {advice}" if missed else None
+
+
+def _misreadings(answers: Answers) -> str | None:
+    pairs = dict.fromkeys(
+        f"“{capitalized(word.heard)}” for “{written(word)}”"
+        for answer in answers
+        for word in answer.words
+        if word.heard
+    )
+    advice = "Listen to both words in a dictionary, then say the right one in its sentence."
+    return f"We heard {', '.join(list(pairs)[:4])}. {advice}" if pairs else None
 
 
 def _development(answers: Answers) -> str:
@@ -136,6 +147,7 @@ def _vocabulary(answers: Answers) -> str:
 _RULES = (
     _Rule("relevance", 0.7, 0.4, "Answer the question", _relevance, False, True),
     _Rule("completeness", 1.0, 0.8, "Say every word", _omissions, True),
+    _Rule("fidelity", 1.0, 0.8, "Say the words of the text", _misreadings, True),
     _Rule("key_points", 0.7, 0.0, "Cover the main points", _key_points, False, True),
     _Rule("development", 0.85, 0.25, "Say more about each idea", _development, False),
     _Rule("phonation_ratio", 0.85, 0.5, "Keep going", _pauses),

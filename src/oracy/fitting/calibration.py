@@ -18,9 +18,9 @@ from oracy.scoring.predictors import Linear
 NEEDS = {"reweighted": (100, 20), "catalogue": (300, 50)}
 # A freer method has to cut the held-out error by this share, or the simpler one stays.
 WORTHWHILE = 0.02
-# Rated sets hold few answers to another question and few half-read texts, so a regression would
-# drop the features that catch them. These keep their weight.
-GUARDS = ("relevance", "completeness")
+# Rated sets hold few answers to another question and few half-read or misread texts, so a
+# regression would drop the features that catch them. These keep their weight.
+GUARDS = ("relevance", "completeness", "fidelity")
 DESCRIPTIONS = {
     "rescaled": "the weights of {base}, with a new slope and intercept",
     "reweighted": "the features of {base}, with new weights",

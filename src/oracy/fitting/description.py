@@ -18,9 +18,9 @@ _TRANSFORMED = {
 def describe(model: Model) -> str:
     lines = _predictor(model.judge)
     if model.guard:
-        cost = model.guard.slope * sum(term.weight for term in model.guard.terms)
+        cost = model.guard.slope * max(term.weight for term in model.guard.terms)
         lines.append(
-            f"Less up to {cost:.3g} points for a lack of {', '.join(model.guard.features)}."
+            f"Less up to {cost:.3g} points for a lack of {' or '.join(model.guard.features)}."
         )
     shifts = {prompt: rule.shift for prompt, rule in model.prompts.items() if rule.judge is None}
     if shifts:

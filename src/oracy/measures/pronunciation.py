@@ -85,9 +85,25 @@ def gop_consonants(sample: Sample) -> float | None:
     source="Zhang et al. 2021",
 )
 def completeness(sample: Sample) -> float | None:
-    """Share of the text that you said: the text's words that were not omitted / its words."""
+    """Share of the text that you attempted: the text's words that were not omitted / its words."""
     outcomes = _outcomes(sample)
     return 1 - outcomes.count(Outcome.OMITTED) / len(outcomes) if outcomes else None
+
+
+@feature(
+    Trait.PRONUNCIATION,
+    unit="0-1",
+    better=Better.HIGHER,
+    needs=Needs.WORDS,
+    source="Hasbrouck & Tindal 2006",
+)
+def fidelity(sample: Sample) -> float | None:
+    """Share of the text with no wrong word: 1 − the text's words that were said as another word /
+    its words.
+    """
+    outcomes = _outcomes(sample)
+    misread = sum(word.heard is not None for word in sample.analysis.words)
+    return 1 - misread / len(outcomes) if outcomes else None
 
 
 @feature(Trait.FLUENCY, unit="words/min", better=Better.HIGHER, source="Hasbrouck & Tindal 2006")

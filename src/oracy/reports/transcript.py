@@ -6,10 +6,10 @@ from math import ceil
 
 from oracy.core.analysis import FRAME_SECONDS, Analysis, Kind, Outcome, Span, Word
 from oracy.core.thresholds import Thresholds
-from oracy.feedback.sounds import ipa, is_weak, symbol, written
+from oracy.feedback.sounds import capitalized, ipa, is_weak, symbol, was_attempted, written
 
 # What the templates call.
-__all__ = ["Thresholds", "flow", "look", "phones", "remark", "timeline", "written"]
+__all__ = ["Thresholds", "capitalized", "flow", "look", "phones", "remark", "timeline", "written"]
 
 CLEAR_WORD = 8.0
 _BARS = 240
@@ -46,6 +46,8 @@ def look(word: Word) -> str:
 def remark(word: Word) -> str:
     if word.outcome in (Outcome.OMITTED, Outcome.INSERTED):
         return "not heard" if word.outcome == Outcome.OMITTED else "not in the text"
+    if word.heard:
+        return f"we heard “{capitalized(word.heard)}”"
     if word.kind == Kind.FILLER:
         return "a filler"
     if word.disfluency:
@@ -55,8 +57,9 @@ def remark(word: Word) -> str:
 
 def phones(word: Word) -> str:
     """IPA for the page's script. `θ!s` is a weak θ that sounded like s."""
+    attempted = was_attempted(word)
     return " ".join(
-        ipa(phone) + (f"!{symbol(phone.heard or '')}" if is_weak(phone) else "")
+        ipa(phone) + (f"!{symbol(phone.heard or '')}" if attempted and is_weak(phone) else "")
         for phone in word.phones
     )
 

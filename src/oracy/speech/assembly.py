@@ -1,12 +1,14 @@
 """What was heard, with any text or transcript, to a rated analysis."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from oracy.core.analysis import Analysis, Outcome, Ratings, Sound, Word
 from oracy.language.reading.forms import written_words
 from oracy.language.reading.spoken import as_written, spellings
 from oracy.speech.align.forced import place_text, place_transcript
 from oracy.speech.align.matching import text_match
+from oracy.speech.align.miscues import transcribed_otherwise, with_misreadings
 from oracy.speech.align.segments import Role, has_words
 from oracy.speech.heads import Heads
 from oracy.speech.rate.inputs import rater_inputs
@@ -52,9 +54,15 @@ def _described(
         recognizer="transcript" if verbatim else recording.recognizer,
     )
     if text is not None and has_words(segments):
-        segments = place_text(posteriors.learner, text, segments, by_base, verbatim=verbatim)
+        said, left_out = segments, partial(heads.miscues.left_out, posteriors.native, by_base)
+        segments = place_text(posteriors.learner, text, said, by_base, left_out, verbatim=verbatim)
         match = text_match(heads.ratings, posteriors.learner, segments)
         analysis = replace(analysis, text_match=round(match, 4))
+        if verbatim:
+            misread = transcribed_otherwise(said, segments)
+        else:
+            misread = heads.miscues.misread(posteriors.native, by_base, segments)
+        segments = with_misreadings(segments, misread)
     if not has_words(segments):
         return analysis
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from oracy.speech.align.miscues import Miscues
 from oracy.speech.network import Parameters, load_parameters
 from oracy.speech.rate.rater import Rater
 
@@ -14,6 +15,8 @@ class Heads:
     ratings: Parameters
     """The rating networks, the text matcher, and the threshold for flagging a word."""
     rater: Rater
+    miscues: Miscues
+    """Fitted after the others, so the shipped ones serve every folder."""
 
     @classmethod
     def load(cls, folder: Path) -> "Heads":
@@ -21,4 +24,4 @@ class Heads:
             load_parameters(folder / f"{name}.npz")
             for name in ("native-phones", "learner-phones", "ratings")
         )
-        return cls(native, learner, ratings, Rater(ratings))
+        return cls(native, learner, ratings, Rater(ratings), Miscues.load())

@@ -41,6 +41,12 @@ def standardized(parameters: Parameters, name: str, x: Array) -> Array:
     return (x - parameters[f"{name}.mean"]) * parameters[f"{name}.scale"]
 
 
+def log_odds(parameters: Parameters, name: str, x: Array) -> Array:
+    """A classifier with one hidden layer."""
+    hidden = relu(dense(parameters, f"{name}.hidden", standardized(parameters, name, x)))
+    return dense(parameters, name, hidden)[..., 0]
+
+
 def neighbours(lengths: list[int], steps: tuple[int, ...]) -> list[Indices]:
     """For sequences laid end to end: each row's index, and those a step before and after it."""
     ends = np.cumsum(lengths)

@@ -64,8 +64,9 @@ def make_words(
                 phones=tuple(_phones(segment, rows, clock, inputs, rated)),
                 disfluency=Disfluency.REPETITION if segment.role is Role.REPEAT else None,
                 flagged=bool(rated.faulted[number] >= flag_from),
+                heard=slot.heard,
             )
-        number += bool(segment.phones)
+            number += 1
         words.append(replace(word, outcome=_outcome(segment, word)) if scripted else word)
     return _inserted_repeats_marked(words) if scripted else mark_disfluencies(words)
 
@@ -91,11 +92,11 @@ def _phones(
 
 
 def _outcome(segment: Segment, word: Word) -> Outcome:
-    if not segment.slot.scripted or segment.role is Role.REPEAT:
+    if not segment.is_of_text:
         return Outcome.INSERTED
     if segment.role is Role.SKIPPED:
         return Outcome.OMITTED
-    return Outcome.MISPRONOUNCED if word.flagged or segment.slot.misread else Outcome.SAID
+    return Outcome.MISPRONOUNCED if word.flagged or word.heard else Outcome.SAID
 
 
 def _inserted_repeats_marked(words: list[Word]) -> tuple[Word, ...]:

@@ -76,7 +76,8 @@ def calibrate(
     measured = frame.drop(columns=[tables.find_column(frame, name) for name in roles.named])
     # A manifest may hold ratings that are named like our features, but never a count of words.
     needed = ["numwds", *(name for name in base.features if name not in CONTENT_FEATURES)]
-    if prompt or text or not all(tables.find_column(measured, name) for name in needed):
+    expected = (name for name in needed if name not in reading.NEWER_FEATURES)
+    if prompt or text or not all(tables.find_column(measured, name) for name in expected):
         if isinstance(manifest, pd.DataFrame):
             raise UsageError(f"The data frame lacks features of {base.name}: see oracy.features().")
         check_known(needed, f"The model {base.name}")

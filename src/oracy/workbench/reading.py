@@ -25,6 +25,8 @@ from oracy.scoring.predictors import Vector
 Names = str | Sequence[str]
 Scale = tuple[float, float]
 
+# A shipped model has these, and a table that version 0.1.0 measured does not.
+NEWER_FEATURES = ("fidelity",)
 MOST_LEVELS = 1000
 MOST_GROUPS = 500
 LARGEST_NUMBER = 1e15
@@ -193,6 +195,8 @@ def raters(table: pd.DataFrame, given: Names) -> list[str]:
 
 
 def read_numbers(table: pd.DataFrame, name: str) -> Vector:
+    if name in NEWER_FEATURES and not tables.find_column(table, name):
+        return np.full(len(table), np.nan)
     values = tables.numbers(table, name)
     if (huge := np.abs(values) > LARGEST_NUMBER).any():
         raise tables.cell_error(table, name, int(huge.argmax()), "is too large to be meant.")

@@ -13,6 +13,7 @@ from oracy.evaluation.agreement import agreement
 from oracy.evaluation.assessment import TABLES
 from oracy.evaluation.correlations import compare
 from oracy.fitting import scopes
+from oracy.fitting.calibration import GUARDS
 from oracy.fitting.linear import check_signs
 from oracy.fitting.methods import fit_predictor
 from oracy.fitting.rated import SCOPES, NoModelError, Rated, Recipe
@@ -92,11 +93,14 @@ def train(
         "bounded": scale is not None or not as_given,
         "prompt_column": prompt or "prompt",
     }
-    guard = _omissions(rated.scale) if is_reading else None
+    guard = _miscues(rated.scale) if is_reading else None
+    if guard:
+        guarded = {name: reading.read_numbers(frame, name)[rated.rows] for name in guard.features}
+        data = replace(data, columns={**data.columns, **guarded})
 
     def fit(responses: Rated, wanted: Sequence[str], notes: list[str]) -> dict[str, Model]:
         if guard:
-            columns = {k: v for k, v in responses.columns.items() if k != "completeness"}
+            columns = {k: v for k, v in responses.columns.items() if k not in guard.features}
             unguarded = responses.human - scores_of(guard, responses.columns)
             responses = replace(responses, columns=columns, human=unguarded)
         generic = Model(judge=fit_predictor(responses, recipe, notes), guard=guard, **fields)
@@ -127,13 +131,13 @@ def train(
     return training
 
 
-def _omissions(scale: Scale) -> Linear:
-    """Rated sets hold too few half-read texts to teach their cost, so it is `read-aloud`'s."""
+def _miscues(scale: Scale) -> Linear:
+    """Rated sets hold too few half-read or misread texts to teach their cost: `read-aloud`'s."""
     shipped = shipped_model("read-aloud")
     assert isinstance(shipped.judge, Linear)
-    (term,) = (each for each in shipped.judge.terms if each.feature == "completeness")
+    terms = tuple(each for each in shipped.judge.terms if each.feature in GUARDS)
     slope = shipped.judge.slope * (scale[1] - scale[0]) / (shipped.scale[1] - shipped.scale[0])
-    return Linear(terms=(term,), intercept=0, slope=slope)
+    return Linear(terms=terms, intercept=0, slope=slope)
 
 
 def _responses(rated: RatedTable, names: list[str], as_given: bool, family: str | None) -> Rated:

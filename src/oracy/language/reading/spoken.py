@@ -168,6 +168,7 @@ def _joined(run: Sequence[Word], written: str) -> Word:
         phones=tuple(phone for word in said for phone in word.phones),
         outcome=worst.outcome if len(said) == len(run) else Outcome.MISPRONOUNCED,
         flagged=any(word.flagged for word in said),
+        heard=" ".join(w.heard or w.text for w in said) if any(w.heard for w in said) else None,
     )
 
 

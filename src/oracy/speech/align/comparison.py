@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby, islice, product
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from oracy.language.lexicon.pronouncing import pronunciations
-from oracy.speech.align.segments import Segment, Slot, phone_class
+from oracy.speech.align.segments import Role, Segment, Slot, fit, phone_class
+from oracy.speech.network import Floats
+
+_MOST_WAYS = 256
 
 
 class Block(NamedTuple):
@@ -27,6 +30,59 @@ def compare(given: Sequence[str], heard: Sequence[str]) -> list[Block]:
         spans = range(first.src_start, last.src_end), range(first.dest_start, last.dest_end)
         blocks.append(Block(same, *spans))
     return blocks
+
+
+def in_place_of(segments: Sequence[Segment], heard: Sequence[Segment]) -> dict[int, list[Segment]]:
+    """For each said word of the text that is not among the `heard`, those that stand there.
+
+    The keys are places in `segments`. Words that only look different are left out.
+    """
+    text = [place for place, each in enumerate(segments) if each.is_of_text and each.is_word]
+    words = [each for each in heard if each.role is Role.WORD]
+    found: dict[int, list[Segment]] = {}
+    for block in compare([segments[p].slot.text for p in text], [w.slot.text for w in words]):
+        places, others = [text[n] for n in block.given], [words[n] for n in block.heard]
+        given = [segments[place] for place in places]
+        if block.same or not given or _sound_alike(given, others):
+            continue
+        shared = _overlaps(given, others)
+        most = shared.max(axis=0)
+        for place, word, own in zip(places, given, shared, strict=True):
+            # Each heard word goes to the one that it overlaps most; one left bare shares its own.
+            mine = np.flatnonzero((own > 0) & (own == most)).tolist()
+            mine = mine or ([int(own.argmax())] if own.max(initial=0) > 0 else [])
+            if not any(_sound_alike([word], [others[n] for n in some]) for some in _runs(mine)):
+                found[place] = [others[n] for n in mine]
+    return found
+
+
+def _overlaps(given: Sequence[Segment], heard: Sequence[Segment]) -> Floats:
+    ours, theirs = (
+        np.array([(each.start, each.stop) for each in side], np.float32).reshape(-1, 2)
+        for side in (given, heard)
+    )
+    stops = np.minimum.outer(ours[:, 1], theirs[:, 1])
+    return np.asarray(stops - np.maximum.outer(ours[:, 0], theirs[:, 0]), np.float32)
+
+
+def _runs(numbers: list[int]) -> list[list[int]]:
+    """All of them, and each alone: the right word may have had another added beside it."""
+    return [numbers, *([number] for number in numbers)]
+
+
+def _sound_alike(text: Sequence[Segment], said: Sequence[Segment]) -> bool:
+    """True for `10` and `ten`, or `their` and `there`."""
+
+    def ways(words: Sequence[Segment]) -> set[tuple[int, ...]]:
+        choices = product(*(pronunciations(word.slot.text) for word in words))
+        return {tuple(map(phone_class, chain(*way))) for way in islice(choices, _MOST_WAYS)}
+
+    return bool(ways(text) & ways(said))
+
+
+def clarity(logp: Floats, heard: Sequence[Segment]) -> float:
+    """How well the recognised words fit: an accent lowers it, and a misreading does not."""
+    return float(np.mean([fit(logp, each) for each in heard if each.is_word] or [0]))
 
 
 def with_base_confidence(slots: Sequence[Slot], heard: Sequence[Segment]) -> list[Slot]:

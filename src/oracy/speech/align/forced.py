@@ -1,18 +1,17 @@
 """Placing words that a person gave: a transcript of what was said, or a text to be read."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import chain, groupby, islice, pairwise, product
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from oracy.language.lexicon.pronouncing import pronunciations
 from oracy.language.lexicon.tokens import as_filler, split_words
-from oracy.speech.align import miscues
 from oracy.speech.align.comparison import compare, with_base_confidence
 from oracy.speech.align.excerpt import out_of_reach
-from oracy.speech.align.segments import CERTAIN, Role, Segment, Slot, align, phone_class, skipped
+from oracy.speech.align.segments import CERTAIN, Role, Segment, Slot, align, skipped
 from oracy.speech.align.written import spelt_out
 from oracy.speech.network import Floats
 
@@ -20,11 +19,13 @@ from oracy.speech.network import Floats
 _IF_SAME, _IF_OTHER, _IF_NOTHING = 30.0, 18.0, 4.0
 # A word that the text lacks must earn its place.
 _INSERTED = -6.0
-_MOST_WAYS = 256
 # Time and memory grow with the square of what is aligned at once.
 _PIECE_FRAMES, _LONGEST_PIECE = 1500, 6000
 # Frames times states, at 20 bytes each. Two minutes of ordinary speech have 20 million.
 _LARGEST_SEARCH, _GAP_STATES = 24_000_000, 5
+
+LeftOut = Callable[[Sequence[Segment]], dict[int, bool]]
+"""For each word in doubt, by its place among the segments, whether it was omitted."""
 
 
 def place_transcript(
@@ -41,6 +42,7 @@ def place_text(
     text: str,
     said: Sequence[Segment],
     heard: Sequence[Segment],
+    left_out: LeftOut,
     *,
     verbatim: bool = False,
 ) -> list[Segment]:
@@ -49,7 +51,11 @@ def place_text(
     tokens = [each for each in said if each.role is not Role.FRAGMENT]
     unread = {index for run in out_of_reach(words, said) for index in run}
     near = [word for index, word in enumerate(words) if index not in unread]
-    return _with_unread(_place_words(logp, near, tokens, heard, verbatim=verbatim), words, unread)
+    segments = _place(logp, _slots(near, tokens, verbatim=verbatim), heard, verbatim=verbatim)
+    if not verbatim and (settled := _settled(segments, left_out(segments))):
+        segments = _place(logp, settled, heard, verbatim=False)
+    kept = [each for each in segments if each.slot.scripted or each.role is not Role.SKIPPED]
+    return _with_unread(_fragments_named(kept, tokens), words, unread)
 
 
 def _with_unread(segments: list[Segment], words: list[str], unread: set[int]) -> list[Segment]:
@@ -62,18 +68,11 @@ def _with_unread(segments: list[Segment], words: list[str], unread: set[int]) ->
             upcoming += 1
         if segment:
             result.append(segment)
-            upcoming += segment.slot.scripted and segment.role is not Role.REPEAT
+            upcoming += segment.is_of_text
     return result
 
 
-def _place_words(
-    logp: Floats,
-    words: list[str],
-    tokens: list[Segment],
-    heard: Sequence[Segment],
-    *,
-    verbatim: bool,
-) -> list[Segment]:
+def _slots(words: list[str], tokens: list[Segment], *, verbatim: bool) -> list[Slot]:
     slots: list[Slot] = []
     for block in compare(words, [each.slot.text for each in tokens]):
         wanted = [words[index] for index in block.given]
@@ -83,21 +82,15 @@ def _place_words(
         else:
             others = [tokens[index].slot for index in block.heard]
             slots += _where_they_differ(wanted, others, verbatim=verbatim)
-    segments = _place(logp, slots, heard, verbatim=verbatim)
-    if not verbatim:
-        segments = miscues.strays_skipped(segments)
-        if attempted := miscues.with_attempts_required(logp, segments):
-            segments = _place(logp, attempted, heard, verbatim=False)
-        segments = miscues.substitutions_marked(logp, segments, heard)
-    kept = [each for each in segments if each.slot.scripted or each.role is not Role.SKIPPED]
-    return _fragments_named(kept, tokens)
+    return slots
 
 
 def _where_they_differ(wanted: list[str], others: list[Slot], *, verbatim: bool) -> list[Slot]:
     """Slots for some words of the text, and for what was said in their place."""
     extra = [replace(other, skip_cost=CERTAIN if verbatim else _INSERTED) for other in others]
-    misread = verbatim and not _sound_alike(wanted, [other.text for other in others])
-    read = [Slot(word, 0, _IF_OTHER, scripted=True, misread=misread) for word in wanted]
+    # Where a transcript has a word for each of the text's, none of them was left out.
+    all_tried = verbatim and len(wanted) <= sum(not as_filler(other.text) for other in others)
+    read = [Slot(word, 0, CERTAIN if all_tried else _IF_OTHER, scripted=True) for word in wanted]
     first_word = next((n for n, other in enumerate(others) if not as_filler(other.text)), None)
     if not wanted or first_word is None:
         return extra + [replace(slot, skip_cost=_IF_NOTHING, ruled_out=verbatim) for slot in read]
@@ -106,14 +99,23 @@ def _where_they_differ(wanted: list[str], others: list[Slot], *, verbatim: bool)
     return [*fillers[:first_word], *read, *fillers[first_word:]]
 
 
-def _sound_alike(text: Sequence[str], said: Sequence[str]) -> bool:
-    """True for `10` and `ten`, or `their` and `there`."""
-
-    def ways(words: Sequence[str]) -> set[tuple[int, ...]]:
-        choices = product(*(pronunciations(word) for word in words if not as_filler(word)))
-        return {tuple(map(phone_class, chain(*way))) for way in islice(choices, _MOST_WAYS)}
-
-    return bool(ways(text) & ways(said))
+def _settled(segments: Sequence[Segment], omitted: dict[int, bool]) -> list[Slot] | None:
+    """Slots to align again, if any word in doubt was judged otherwise than it was placed."""
+    if all(left_out != segments[place].is_word for place, left_out in omitted.items()):
+        return None
+    required = {p for p, left_out in omitted.items() if not (left_out or segments[p].is_word)}
+    slots = []
+    for place, each in enumerate(segments):
+        if omitted.get(place):
+            slots.append(replace(each.slot, ruled_out=True))
+        elif each.is_of_text:
+            slots.append(replace(each.slot, skip_cost=CERTAIN) if place in omitted else each.slot)
+        # What was heard beside a word that must now be placed may have been the attempt at it.
+        elif each.role is Role.FILLER or (
+            each.role is Role.WORD and required.isdisjoint((place - 1, place + 1))
+        ):
+            slots.append(each.slot)
+    return slots
 
 
 def _place(

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oracy.speech.align.segments import Role, Segment, fit
-from oracy.speech.network import Floats, Parameters, dense, relu, standardized
+from oracy.speech.align.segments import Segment, fit
+from oracy.speech.network import Floats, Parameters, log_odds
 
 _MOST_ASIDES = 5
 
 
 def match_evidence(logp: Floats, segments: Sequence[Segment]) -> Floats:
     """How well the text's words fit, as shares of the text and as shares of the speech."""
-    text = [each for each in segments if each.slot.scripted and each.role is not Role.REPEAT]
+    text = [each for each in segments if each.is_of_text]
     speech = max(sum(each.stop - each.start for each in segments), 1)
     sizes = np.array([max(len(word.phones), 1) for word in text])
     frames = np.array([word.stop - word.start for word in text])
@@ -32,6 +32,5 @@ def text_match(parameters: Parameters, logp: Floats, segments: Sequence[Segment]
     # Long speech may hold a short text by chance, which the training pairs never show.
     if foreign > max(_MOST_ASIDES, 2 * len(text)):
         return 0.0
-    evidence = match_evidence(logp, segments)
-    hidden = relu(dense(parameters, "match.hidden", standardized(parameters, "match", evidence)))
-    return float(1 / (1 + np.exp(-dense(parameters, "match", hidden)[0].clip(-30, 30))))
+    odds = log_odds(parameters, "match", match_evidence(logp, segments))
+    return float(1 / (1 + np.exp(-odds.clip(-30, 30))))

@@ -1,83 +1,109 @@
-"""Telling a word that was left out, or swapped for another, from one that was said unclearly."""
+"""What became of a text's words: three small networks, fitted on readings of altered texts.
+
+They are kept apart from the ratings, whose raters were lenient with a clear but wrong word. They
+read the native head alone, since the other was taught to hear a learner's phones as the text's.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import groupby
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from oracy.speech.align.segments import CERTAIN, Role, Segment, Slot, fit
-from oracy.speech.network import Floats
+from oracy.speech.align.comparison import in_place_of
+from oracy.speech.align.near_words import NearWords
+from oracy.speech.align.omissions import omission_evidence
+from oracy.speech.align.rivals import Contest, contests
+from oracy.speech.align.segments import Role, Segment
+from oracy.speech.identity import HEADS
+from oracy.speech.network import Floats, Parameters, load_parameters, log_odds
 
-_CLEAR, _UNCLEAR = 0.8, 0.5
-_MANY_PHONES = 4
-
-
-def with_attempts_required(logp: Floats, segments: Sequence[Segment]) -> list[Slot] | None:
-    """Slots to align again, if some skipped words were more likely mumbled than left out.
-
-    Learners swallow words that raters still hear, so an omission needs clear speech around it.
-    """
-    slots: list[Slot] = []
-    runs = [list(run) for _, run in groupby(segments, key=lambda s: _is_read(logp, s))]
-    changed = False
-    for number, run in enumerate(runs):
-        phones = sum(len(s.phones) for s in run if s.slot.scripted and s.role is Role.SKIPPED)
-        loose = sum(s.stop - s.start for s in run if s.role is not Role.FILLER)
-        around = [each[-1] for each in runs[:number][-1:]]
-        around += [each[0] for each in runs[number + 1 :][:1]]
-        # The recogniser also drops the smallest words, so for those only the sound counts.
-        unclear = any(fit(logp, w) < _CLEAR and (phones < 3 or w.slot.likeness < 1) for w in around)
-        attempted = phones > 0 and (loose >= 2 * phones or (unclear and phones < _MANY_PHONES))
-        changed |= attempted
-        for each in run:
-            if each.slot.scripted and each.role is not Role.REPEAT:
-                slots.append(replace(each.slot, skip_cost=CERTAIN) if attempted else each.slot)
-            elif each.role is Role.FILLER or (each.role is Role.WORD and not attempted):
-                slots.append(each.slot)
-    return slots if changed else None
+PATH, NEAR_WORDS = HEADS / "miscues.npz", HEADS / "near-words.npz"
 
 
-def substitutions_marked(
-    logp: Floats, segments: Sequence[Segment], heard: Sequence[Segment]
-) -> list[Segment]:
-    """Raters' scores cannot teach this: their corpus has almost no word clearly said as another."""
-    rivals = [w for w in heard if w.is_word and w.slot.confidence > _UNCLEAR]
-    starts = [word.start for word in rivals]
+@dataclass(frozen=True)
+class Miscues:
+    parameters: Parameters
 
-    def is_another(word: Segment) -> bool:
-        if not word.slot.scripted or word.slot.likeness > 0.5 or len(word.phones) < 3:
-            return False
-        if word.role is not Role.WORD or fit(logp, word) >= _UNCLEAR:
-            return False
-        rival = (
-            rivals[np.searchsorted(starts, (word.start + word.stop) / 2) - 1] if rivals else None
-        )
-        if rival is None or not rival.start <= (word.start + word.stop) / 2 <= rival.stop:
-            return False
-        return len(rival.phones) > 2 and fit(logp, rival) > 0.9
+    @classmethod
+    def load(cls) -> "Miscues":
+        return cls(load_parameters(PATH))
 
-    return [
-        replace(s, slot=replace(s.slot, misread=True)) if is_another(s) else s for s in segments
-    ]
+    def left_out(
+        self, native: Floats, heard: Sequence[Segment], segments: Sequence[Segment]
+    ) -> dict[int, bool]:
+        """For each word in doubt, by its place in `segments`, whether it was omitted."""
+        places, evidence = omission_evidence(native, segments, heard)
+        if not places:
+            return {}
+        omitted = log_odds(self.parameters, "omitted", evidence) > 0
+        return dict(zip(places, omitted.tolist(), strict=True))
+
+    def misread(
+        self, native: Floats, heard: Sequence[Segment], segments: Sequence[Segment]
+    ) -> dict[int, str]:
+        """For each word that was said as another, by its place in `segments`, that other."""
+        found = list(contests(native, segments, heard, near_words()))
+        if not found:
+            return {}
+        names, evidence = self.likeliest_rivals(found)
+        odds = log_odds(self.parameters, "misread", evidence)
+        return {
+            contest.place: name
+            for contest, name, each in zip(found, names, odds, strict=True)
+            if each >= self.parameters["misread_from"]
+        }
+
+    def likeliest_rivals(self, found: Sequence[Contest]) -> tuple[list[str], Floats]:
+        """For each contest, the word that was said if any other was, and the evidence."""
+        rows = rival_rows(found)
+        odds = log_odds(self.parameters, "rival", rows)
+        ends = np.cumsum([len(contest.rivals) for contest in found])
+        best = [
+            end - len(contest.rivals) + int(odds[end - len(contest.rivals) : end].argmax())
+            for contest, end in zip(found, ends, strict=True)
+        ]
+        names = [name for contest in found for name in contest.rivals]
+        # Frequency helps to name a word, but a rare one is no less a misreading.
+        return [names[row] for row in best], rows[best, :-1]
 
 
-def strays_skipped(segments: list[Segment]) -> list[Segment]:
-    """In a passage that was not read, a short word can still be fitted to some stray sound."""
-    text = [index for index, each in enumerate(segments) if each.slot.scripted]
-    skipped = [True, *(segments[index].role is Role.SKIPPED for index in text), True]
-    for place, index in reversed(list(enumerate(text if len(text) > 2 else ()))):
-        word = segments[index]
-        if word.is_word and word.slot.likeness < 0.5 and skipped[place] and skipped[place + 2]:
-            at = word.start
-            phones = tuple(phone._replace(start=at, stop=at) for phone in word.phones)
-            segments[index : index + 1] = [
-                Segment(Role.SKIPPED, word.slot, at, at, phones),
-                Segment(Role.FRAGMENT, Slot(""), at, word.stop),
-            ]
-    return segments
+@cache
+def near_words() -> NearWords:
+    return NearWords(NEAR_WORDS)
 
 
-def _is_read(logp: Floats, segment: Segment) -> bool:
-    """A word of the text that was said, or another that is clear enough to stand in its place."""
-    return segment.is_word and (segment.slot.scripted or fit(logp, segment) >= _CLEAR)
+def rival_rows(found: Sequence[Contest]) -> Floats:
+    shared = np.repeat([each.evidence for each in found], [len(each.rivals) for each in found], 0)
+    return np.hstack([shared, np.concatenate([each.rival_evidence for each in found])])
+
+
+def transcribed_otherwise(said: Sequence[Segment], segments: Sequence[Segment]) -> dict[int, str]:
+    """As `Miscues.misread`, where a person wrote down what was `said`."""
+    return {
+        place: " ".join(each.slot.text for each in others)
+        for place, others in in_place_of(segments, said).items()
+        if others
+    }
+
+
+def with_misreadings(segments: Sequence[Segment], misread: dict[int, str]) -> list[Segment]:
+    """A misread word also takes the sound beside it that belongs to the word which was said."""
+    result = list(segments)
+    taken: set[int] = set()
+    for place, heard in misread.items():
+        word = segments[place]
+        phones = list(word.phones)
+        for beside in {place - 1, place + 1} - {-1, len(segments)} - taken:
+            other = segments[beside]
+            touches = other.start == word.stop or other.stop == word.start
+            is_added = other.role is Role.WORD and not other.slot.scripted
+            if (touches and other.role is Role.FRAGMENT) or (
+                is_added and other.slot.text in heard.split()
+            ):
+                taken.add(beside)
+                phones[0] = phones[0]._replace(start=min(phones[0].start, other.start))
+                phones[-1] = phones[-1]._replace(stop=max(phones[-1].stop, other.stop))
+        slot = replace(word.slot, heard=heard)
+        result[place] = Segment(word.role, slot, phones[0].start, phones[-1].stop, tuple(phones))
+    return [each for place, each in enumerate(result) if place not in taken]

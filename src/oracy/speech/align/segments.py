@@ -44,8 +44,8 @@ class Slot:
     """A word of the task's text."""
     ruled_out: bool = False
     """A transcript says that it was not said."""
-    misread: bool = False
-    """Another word was said in its place."""
+    heard: str | None = None
+    """Another word that was said in its place."""
     repeat: bool = False
     base_confidence: float = 0.0
     """Whisper-base's confidence in what it heard here."""
@@ -83,6 +83,11 @@ class Segment:
     @property
     def is_word(self) -> bool:
         return self.role in (Role.WORD, Role.REPEAT)
+
+    @property
+    def is_of_text(self) -> bool:
+        """One of the text's words in its own place, whether said or skipped."""
+        return self.slot.scripted and self.role is not Role.REPEAT
 
 
 Found = list[tuple[int | None, Segment]]

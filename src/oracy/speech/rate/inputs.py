@@ -1,4 +1,7 @@
-"""What the rating network reads: a row for each phone, pause, filler and fragment."""
+"""What the rating network reads: a row for each phone, pause, filler and fragment.
+
+Ratings describe what was said, so an omitted word has no rows: `completeness` charges for it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +26,7 @@ class RaterInputs:
     evidence: Floats
     states: np.typing.NDArray[np.float16]
     words: Indices
-    """For each segment with phones: its first row, and the one after its last."""
+    """For each word that was said: its first row, and the one after its last."""
     cost: Floats
     gop: Floats
     likeliest: Indices
@@ -35,13 +38,10 @@ def rater_inputs(
     """`given` words came from a person, so they are what should have been said."""
     kinds, spans, context, words = _rows(segments)
     starts, stops = spans.T
-    said = (stops > starts)[:, None]
-    lengths = np.maximum(stops - starts, 1)
-    # Every row's frames, one after another; a skipped phone borrows one and is blanked.
+    lengths = stops - starts
+    # Every row's frames, one after another.
     firsts = np.cumsum(lengths) - lengths
-    frames = (np.repeat(starts - firsts, lengths) + np.arange(lengths.sum())).clip(
-        0, len(posteriors) - 1
-    )
+    frames = np.repeat(starts - firsts, lengths) + np.arange(lengths.sum())
 
     def mean(values: np.typing.NDArray[np.generic]) -> Floats:
         total = np.add.reduceat(values.astype(np.float32), firsts)
@@ -75,10 +75,11 @@ def rater_inputs(
     )
     elapsed = np.minimum(elapsed, _LONGEST_UNIT)
     columns += [np.log(elapsed), np.sqrt(elapsed), np.log(elapsed) * (kinds == SILENCE)]
-    evidence = [np.column_stack(columns) * said, context, ~said, np.full(len(kinds), given)]
+    # The shipped networks have an input for a skipped phone, which is now always off.
+    evidence = [*columns, context, np.zeros(len(kinds)), np.full(len(kinds), given)]
     states = np.zeros((len(kinds), ENCODER_WIDTH), np.float16)
     # A pause holds only the room and the microphone, which must not be rated.
-    for row in np.flatnonzero((stops > starts) & (kinds != SILENCE)):
+    for row in np.flatnonzero(kinds != SILENCE):
         heard = posteriors.features.states[starts[row] : stops[row], :ENCODER_WIDTH]
         states[row] = heard.sum(axis=0, dtype=np.float32) / lengths[row]
     return RaterInputs(
@@ -101,14 +102,13 @@ def _rows(segments: Sequence[Segment]) -> tuple[Indices, Indices, Floats, Indice
     done = None
     for index, segment in enumerate(segments):
         # Noises before the first word and after the last are no part of the speech.
-        if not segment.phones and not uttered[0] < index < uttered[-1]:
+        if segment.role is Role.SKIPPED or not uttered[0] <= index <= uttered[-1]:
             continue
-        if segment.stop > segment.start:
-            if done is not None and segment.start - done >= _SHORTEST_PAUSE:
-                kinds.append(SILENCE)
-                spans.append((done, segment.start))
-                context.append(blank)
-            done = segment.stop
+        if done is not None and segment.start - done >= _SHORTEST_PAUSE:
+            kinds.append(SILENCE)
+            spans.append((done, segment.start))
+            context.append(blank)
+        done = segment.stop
         if not segment.phones:
             kinds.append(UM if segment.role is Role.FRAGMENT else UH)
             spans.append((segment.start, segment.stop))
