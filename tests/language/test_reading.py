@@ -210,6 +210,24 @@ def test_a_number_with_a_faulty_part_is_mispronounced(fault):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "whole", "omitted", "outcome", "heard"),
+    [
+        ("22", "twenty two", "twenty", "mispronounced", "two"),
+        ("105", "one hundred and five", "five", "mispronounced", "one hundred and"),
+        ("105", "one hundred and five", "and", "said", None),
+    ],
+)
+def test_a_number_that_lacks_a_part_is_misread_unless_that_is_a_reading(
+    text, whole, omitted, outcome, heard
+):
+    (number,) = as_written(
+        Word(part, outcome=Outcome.OMITTED if part == omitted else Outcome.SAID)
+        for part in read(text, whole)
+    )
+    assert (number.text, number.outcome, number.heard) == (text, outcome, heard)
+
+
 def test_a_number_that_was_not_read_is_one_omission():
     words = [Word(word, outcome=Outcome.OMITTED) for word in read("1,234", "")]
     assert summary(words) == [("1,234", 0, 0, Outcome.OMITTED)]

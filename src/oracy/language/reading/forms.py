@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import product, starmap
 
 from oracy.language.lexicon.abbreviations import UNITS
 from oracy.language.lexicon.numbers import MOST_READINGS
@@ -30,9 +31,21 @@ _LOOK_AHEAD = 20
 class Form:
     written: tuple[str, ...]
     """One word, or two that are read together, as "$2 million" is. In lower case."""
-    readings: tuple[Reading, ...]
+    links: tuple[str, ...]
+    """What may be said before it, the most usual first."""
+    phrases: tuple[str, ...]
+    """What may be said for it, likewise. `|` marks the next written word."""
     ways: tuple[Pronunciation, ...] = ()
     """The sounds of a single word, where its place settles them."""
+
+    @property
+    def usual(self) -> Reading:
+        return _reading(self.links[0], self.phrases[0])
+
+    # Late, since there may be hundreds, and most of a long text is never reached.
+    @cached_property
+    def readings(self) -> tuple[Reading, ...]:
+        return tuple(dict.fromkeys(starmap(_reading, product(self.links, self.phrases))))
 
 
 @lru_cache(maxsize=8)
@@ -101,9 +114,11 @@ def _form(writing: str, ways: list[str], links: list[str]) -> Form:
         # A recogniser that writes "World War I" does not say how it was read. The sound must.
         sounds = tuple(dict.fromkeys(in_turn(way.split()) for way in ways))
         ways.append(written[0])
-    said = (f"{link} {way}".split("|") for link in links for way in ways)
-    readings = dict.fromkeys(tuple(tuple(part.split()) for part in each) for each in said)
-    return Form(written, tuple(readings), sounds)
+    return Form(written, tuple(links), tuple(ways), sounds)
+
+
+def _reading(link: str, phrase: str) -> Reading:
+    return tuple(tuple(part.split()) for part in f"{link} {phrase}".split("|"))
 
 
 def _with_heteronyms(clause: list[Form]) -> Iterator[Form]:

@@ -43,6 +43,7 @@ class Spoken(InContext):
     position: int
     """Of the written word, in its text."""
     parts: int
+    form: Form
 
 
 def as_read(text: str, heard: Heard, judge: Judge | None = None) -> list[str]:
@@ -55,7 +56,7 @@ def as_read(text: str, heard: Heard, judge: Judge | None = None) -> list[str]:
             for each in said:
                 word = Spoken(each)
                 word.written, word.position, word.parts = written, position, len(said)
-                word.ways = form.ways if each == written else ()
+                word.form, word.ways = form, form.ways if each == written else ()
                 words.append(word)
             position += 1
     return words
@@ -68,7 +69,7 @@ def as_written(words: Iterable[Word]) -> tuple[Word, ...]:
         run = [_with_its_vowel_checked(word) for word in group]
         first = run[0].text
         if isinstance(first, Spoken) and len(run) == first.parts and _is_unbroken(run):
-            result.append(_joined(run, first.written))
+            result.append(_joined(run, first.written, first.form))
         else:
             result += [replace(word, text=str(word.text)) for word in run]
     return tuple(result)
@@ -80,8 +81,8 @@ def spellings(words: Iterable[str]) -> list[str]:
 
 
 def _nearest(found: Sequence[Form], heard: Heard, judge: Judge | None) -> list[Reading]:
-    chosen = [form.readings[0] for form in found]
-    unsettled = [index for index, form in enumerate(found) if len(form.readings) > 1]
+    chosen = [form.usual for form in found]
+    unsettled = [index for index, form in enumerate(found) if form.links[1:] or form.phrases[1:]]
     if not unsettled:
         return chosen
     sounds = [_sound(phones) for _, phones in heard]
@@ -153,12 +154,16 @@ def _is_unbroken(run: Sequence[Word]) -> bool:
     return all(after.start - before.end < Thresholds.long_pause for before, after in pairwise(said))
 
 
-def _joined(run: Sequence[Word], written: str) -> Word:
-    """It is as good as its worst part."""
+def _joined(run: Sequence[Word], written: str, form: Form) -> Word:
+    """It is as good as its worst part. With a part left out it is misread: "two" for 22."""
     said = [word for word in run if word.outcome is not Outcome.OMITTED]
     if not said:
         return replace(run[0], text=written)
     worst = min(said, key=lambda w: (w.outcome is not Outcome.MISPRONOUNCED, w.score or 0))
+    uttered = tuple(word.heard or word.text for word in said)
+    # "A hundred and five" without its "and" is only another reading.
+    is_cut = len(said) < len(run) and not any(uttered in each for each in form.readings)
+    heard = " ".join(uttered) if is_cut or any(word.heard for word in said) else None
     return replace(
         worst,
         text=written,
@@ -166,9 +171,9 @@ def _joined(run: Sequence[Word], written: str) -> Word:
         end=said[-1].end,
         confidence=round(sum(word.confidence for word in said) / len(said), 3),
         phones=tuple(phone for word in said for phone in word.phones),
-        outcome=worst.outcome if len(said) == len(run) else Outcome.MISPRONOUNCED,
+        outcome=Outcome.MISPRONOUNCED if is_cut else worst.outcome,
         flagged=any(word.flagged for word in said),
-        heard=" ".join(w.heard or w.text for w in said) if any(w.heard for w in said) else None,
+        heard=None if heard == written else heard,
     )
 
 
