@@ -16,6 +16,7 @@ from oracy.core.errors import UnreadableError
 from oracy.formats import analysis_json
 from oracy.formats.provenance import describes
 from oracy.formats.transcripts import ctm, textgrid
+from oracy.formats.transcripts.saved import read_saved
 from oracy.speech.signal.loudness import frame_power
 
 
@@ -242,3 +243,25 @@ def test_the_form_of_appendix_b():
         "CTM response_0 1 0.020 0.020 a 1.000",
         "TRAILER AM: 1.5000 LM: NA",
     ]
+
+
+@pytest.mark.parametrize(
+    ("module", "old", "new", "transcript"),
+    [
+        (textgrid, "", "", "the ship sleeps"),
+        (textgrid, '"ship"', '"sheep"', "the sheep sleeps"),
+        (analysis_json, "", "", None),
+        (analysis_json, '"text": "sleeps"', '"text": "slept"', "the ship slept"),
+        (analysis_json, '"text": "sheep"', '"text": "sheet"', "the sheet sleeps"),
+        (analysis_json, '"heard": "ship"', '"heard": "shop"', "the shop sleeps"),
+        (analysis_json, ', "heard": "ship"', "", "the sheep sleeps"),
+    ],
+)
+def test_a_saved_misreading_stands_until_it_is_corrected(tmp_path, module, old, new, transcript):
+    sheep = word("sheep", 1, 2, outcome=Outcome.MISPRONOUNCED, heard="ship")
+    analysis = heard([word("the", 0, 1), sheep, word("sleeps", 2, 3)], text="The sheep sleeps.")
+    path = tmp_path / ("a.json" if module is analysis_json else "a.TextGrid")
+    path.write_text(module.dumps(analysis), encoding="utf-8")
+    edit(path, old, new)
+    back = read_saved(path)
+    assert (back.transcript, back.corrected) == (transcript, bool(old))

@@ -136,6 +136,11 @@ def test_a_transcript_names_misread_words_by_their_sound(spoken, text, misread):
     assert {each.slot.text: each.slot.heard for each in marked if each.slot.heard} == misread
 
 
+def test_a_transcripts_word_stands_for_the_texts_wherever_the_sound_puts_it():
+    text = Segment(Role.WORD, Slot("thirsty", scripted=True), 0, 10)
+    assert transcribed_otherwise([Segment(Role.WORD, Slot("tea"), 12, 20)], [text]) == {0: "tea"}
+
+
 def test_a_misread_word_takes_all_of_the_word_that_was_said():
     phones = (Placed("B", 20, 24), Placed("EH1", 24, 30))
     berries = Segment(Role.WORD, Slot("berries", scripted=True), 20, 30, phones)

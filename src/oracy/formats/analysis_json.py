@@ -49,8 +49,9 @@ def read_json(path: Path) -> Saved:
     audio = locate(path, analysis.audio, relative if isinstance(relative, str) else None)
     analysis = replace(analysis, audio=audio, text=unless_blank(analysis.text))
     now, then = _checksums(analysis), record.get("checksums")
-    if not isinstance(then, dict) or now["words"] != then.get("words"):
-        return Saved(analysis, " ".join(word.text for word in analysis.tokens), corrected=True)
+    then = then if isinstance(then, dict) else {}
+    if any(now.get(key) != then.get(key) for key in ("words", "heard")):
+        return Saved(analysis, _as_said(analysis, str(then.get("misread"))), corrected=True)
     if now["recognized"] != then.get("recognized"):
         return Saved(analysis, analysis.recognized, corrected=True)
     if now["text"] != then.get("text", now["text"]):
@@ -70,11 +71,23 @@ _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_present
 
 
 def _checksums(analysis: Analysis) -> dict[str, str]:
-    return {
+    checksums = {
         "words": checksum(word.text for word in analysis.tokens),
         "recognized": checksum([analysis.recognized]),
         "text": checksum([analysis.text or ""]),
     }
+    if misread := [word for word in analysis.tokens if word.heard]:
+        checksums["heard"] = checksum(f"{word.text}:{word.heard}" for word in misread)
+        checksums["misread"] = " ".join(checksum([word.text]) for word in misread)
+    return checksums
+
+
+def _as_said(analysis: Analysis, misread: str) -> str:
+    """A misread word is what was `heard`, unless its `text` is what someone corrected."""
+    return " ".join(
+        word.heard if word.heard and checksum([word.text]) in misread else word.text
+        for word in analysis.tokens
+    )
 
 
 def _measured(record: dict[str, Any]) -> str:

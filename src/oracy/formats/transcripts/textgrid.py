@@ -30,7 +30,8 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
     if not analysis.timed:
         raise UnreadableError(f"{analysis.id}: with no recording there are no times to write.")
     end = max([analysis.duration, *(word.end for word in analysis.tokens)])
-    words = _lasting((word.start, word.end, word.text) for word in analysis.tokens)
+    # The tier is read back as what was said, so a misread word is labelled as it was heard.
+    words = _lasting((word.start, word.end, word.heard or word.text) for word in analysis.tokens)
     source = {
         "version": VERSION,
         "audio": analysis.audio,

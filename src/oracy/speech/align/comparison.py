@@ -32,10 +32,13 @@ def compare(given: Sequence[str], heard: Sequence[str]) -> list[Block]:
     return blocks
 
 
-def in_place_of(segments: Sequence[Segment], heard: Sequence[Segment]) -> dict[int, list[Segment]]:
+def in_place_of(
+    segments: Sequence[Segment], heard: Sequence[Segment], *, verbatim: bool = False
+) -> dict[int, list[Segment]]:
     """For each said word of the text that is not among the `heard`, those that stand there.
 
-    The keys are places in `segments`. Words that only look different are left out.
+    The keys are places in `segments`. Words that only look different are left out. Words
+    that are `verbatim` stand for the text's even where the sound places them apart.
     """
     text = [place for place, each in enumerate(segments) if each.is_of_text and each.is_word]
     words = [each for each in heard if each.role is Role.WORD]
@@ -50,7 +53,8 @@ def in_place_of(segments: Sequence[Segment], heard: Sequence[Segment]) -> dict[i
         for place, word, own in zip(places, given, shared, strict=True):
             # Each heard word goes to the one that it overlaps most; one left bare shares its own.
             mine = np.flatnonzero((own > 0) & (own == most)).tolist()
-            mine = mine or ([int(own.argmax())] if own.max(initial=0) > 0 else [])
+            if not mine and others and (verbatim or own.max() > 0):
+                mine = [int(own.argmax())]
             if not any(_sound_alike([word], [others[n] for n in some]) for some in _runs(mine)):
                 found[place] = [others[n] for n in mine]
     return found

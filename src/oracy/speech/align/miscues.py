@@ -82,7 +82,7 @@ def transcribed_otherwise(said: Sequence[Segment], segments: Sequence[Segment]) 
     """As `Miscues.misread`, where a person wrote down what was `said`."""
     return {
         place: " ".join(each.slot.text for each in others)
-        for place, others in in_place_of(segments, said).items()
+        for place, others in in_place_of(segments, said, verbatim=True).items()
         if others
     }
 
