@@ -103,7 +103,8 @@ def _other_text(text, others, rng):
 
 def _examples(data, row, condition, augmentation, posteriors, read, heard):
     examples = []
-    if not has_words(read):
+    # Omitted words have no rows, so with none said there would be no rating to learn from.
+    if not any(segment.is_word and segment.is_of_text for segment in read):
         return examples
     inputs = rater_inputs(posteriors, read, given=True)
     if augmentation.timed:

@@ -78,7 +78,7 @@ def fit_rater(examples, fold, recipe):
 def fit_matcher(matches, fold):
     kept = [(x, y) for row, x, y in matches if row.fold != (fold if "age" in row.cells else 0)]
     evidence, is_match = (np.array(each) for each in zip(*kept, strict=True))
-    mean, scale = evidence.mean(axis=0), 1 / evidence.std(axis=0)
+    mean, scale = evidence.mean(axis=0), 1 / np.maximum(evidence.std(axis=0), 1e-6)
     model = MLPClassifier((16,), alpha=0.05, max_iter=200, random_state=0, learning_rate_init=0.01)
     model.fit((evidence - mean) * scale, is_match)
     parameters = {"match.mean": mean, "match.scale": scale}
