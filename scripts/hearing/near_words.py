@@ -6,18 +6,13 @@ import numpy as np
 
 from oracy.core.files import atomic
 from oracy.language.lexicon import trigram
+from oracy.language.lexicon.offensive import is_offensive
 from oracy.language.lexicon.pronouncing import is_listed
 from oracy.language.lexicon.tokens import as_filler
 from oracy.speech.align.near_words import ways_of
 
 _RAREST = 2.7
 _WORD = re.compile(r"a|i|[a-z]{2,}|[a-z]+'(?:s|t|m|d|ll|re|ve)")
-# A guess of ours must never tell a child that they said one of these.
-_OFFENSIVE = re.compile(
-    r".*(?:fuck|shit|nigg).*|(?:arse|ass|asshole|bastard|bitch|boob|chink|cock|coon|crap|cum|cunt"
-    r"|damn|dick|dyke|fag|faggot|fart|gook|jap|kike|penis|piss|porn|prick|pussy|rape|rapist|sex"
-    r"|sexy|slut|spic|tit|turd|twat|wank|whore|wop)(?:'?s|e?d|es|ing)?"
-)
 
 
 def common_words():
@@ -30,7 +25,7 @@ def common_words():
         for word in sorted(zipfs, key=lambda word: (-zipfs[word], word))
         if zipfs[word] >= _RAREST
         and is_listed(word)
-        and not (as_filler(word) or _OFFENSIVE.fullmatch(word))
+        and not (as_filler(word) or is_offensive(word))
     }
 
 

@@ -164,3 +164,20 @@ def test_a_misread_word_shows_what_was_heard_and_no_fault_in_sounds_never_attemp
     page = render_response(replace(RESULT, analysis=heard([WORDS[0], misread])))
     assert "think heard “guess”" in text_of(page)
     assert 'data-phones="θ ɪ"' in page and "Sounds to practise" not in page
+
+
+def test_a_reader_is_never_told_of_an_offensive_word_that_the_text_lacks():
+    misread = replace(WORDS[1], text="beach", outcome=Outcome.MISPRONOUNCED, heard="the bitch")
+    added = replace(WORDS[1], text="shit", start=1.6, end=2, outcome=Outcome.INSERTED)
+    own = word("cock", 2, 2.4, outcome=Outcome.SAID)
+    result = replace(
+        RESULT,
+        analysis=heard([misread, added, own]),
+        task=Task(text="beach cock"),
+        features={"fidelity": 0.5, "pronunciation": 4},
+    )
+    page = render_response(result)
+    assert "beach heard another word (a word) cock" in text_of(page)
+    assert "We heard another word for “beach”" in page
+    assert "worth practising not heard filler" in text_of(page)
+    assert "bitch" not in page and "shit" not in page

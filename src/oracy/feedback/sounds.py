@@ -9,7 +9,8 @@ from math import sqrt
 
 from rapidfuzz.distance import Levenshtein
 
-from oracy.core.analysis import Phone, Word
+from oracy.core.analysis import Outcome, Phone, Word
+from oracy.language.lexicon.offensive import is_offensive
 from oracy.language.lexicon.pronouncing import is_listed, pronunciations
 
 WEAK_PHONE = 1.7
@@ -76,10 +77,21 @@ class SoundToPractise:
 
 
 def written(word: Word) -> str:
-    return capitalized(word.text)
+    return "(a word)" if is_withheld(word) else _capitalized(word.text)
 
 
-def capitalized(words: str) -> str:
+def heard_instead(word: Word) -> str:
+    """What a misread word was heard as, in quotation marks if it is fit to be shown."""
+    heard = word.heard or ""
+    return "another word" if is_offensive(heard) else f"“{_capitalized(heard)}”"
+
+
+def is_withheld(word: Word) -> bool:
+    """An offensive word that the text lacks may be only the recogniser's guess."""
+    return word.outcome == Outcome.INSERTED and is_offensive(word.text)
+
+
+def _capitalized(words: str) -> str:
     return re.sub(r"(?<!\S)i(?![^\s'])", "I", words)
 
 
@@ -99,8 +111,8 @@ def is_weak(phone: Phone) -> bool:
 
 def was_attempted(word: Word) -> bool:
     """False if another word was said for it, unless that was a near miss: `ship` for `sheep`."""
-    if word.heard is None:
-        return True
+    if not word.heard:
+        return not is_withheld(word)
     ours = [phone.phone for phone in word.phones]
     ways = product(*map(pronunciations, word.heard.split()[:_MOST_HEARD]))
     edits = min(

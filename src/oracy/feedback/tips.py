@@ -8,7 +8,7 @@ from statistics import fmean
 from oracy.core.analysis import Analysis, Outcome
 from oracy.core.results import ResponseScore, Status
 from oracy.core.task import Task
-from oracy.feedback.sounds import capitalized, was_attempted, written
+from oracy.feedback.sounds import heard_instead, was_attempted, written
 
 Answers = Sequence[Analysis]
 
@@ -89,14 +89,14 @@ def _melody(_: Answers) -> str:
 
 
 def _omissions(answers: Answers) -> str | None:
-    missed = [w.text for answer in answers for w in answer.words if w.outcome == Outcome.OMITTED]
+    missed = [written(w) for each in answers for w in each.words if w.outcome == Outcome.OMITTED]
     advice = "Take the sentence in groups of three or four words, and finish each group."
     return f"We did not hear {_quoted(missed)}. {advice}" if missed else None
 
 
 def _misreadings(answers: Answers) -> str | None:
     pairs = dict.fromkeys(
-        f"“{capitalized(word.heard)}” for “{written(word)}”"
+        f"{heard_instead(word)} for “{written(word)}”"
         for answer in answers
         for word in answer.words
         if word.heard

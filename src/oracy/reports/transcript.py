@@ -6,10 +6,18 @@ from math import ceil
 
 from oracy.core.analysis import FRAME_SECONDS, Analysis, Kind, Outcome, Span, Word
 from oracy.core.thresholds import Thresholds
-from oracy.feedback.sounds import capitalized, ipa, is_weak, symbol, was_attempted, written
+from oracy.feedback.sounds import (
+    heard_instead,
+    ipa,
+    is_weak,
+    is_withheld,
+    symbol,
+    was_attempted,
+    written,
+)
 
 # What the templates call.
-__all__ = ["Thresholds", "capitalized", "flow", "look", "phones", "remark", "timeline", "written"]
+__all__ = ["Thresholds", "flow", "heard_instead", "look", "phones", "remark", "timeline", "written"]
 
 CLEAR_WORD = 8.0
 _BARS = 240
@@ -47,7 +55,7 @@ def remark(word: Word) -> str:
     if word.outcome in (Outcome.OMITTED, Outcome.INSERTED):
         return "not heard" if word.outcome == Outcome.OMITTED else "not in the text"
     if word.heard:
-        return f"we heard “{capitalized(word.heard)}”"
+        return f"we heard {heard_instead(word)}"
     if word.kind == Kind.FILLER:
         return "a filler"
     if word.disfluency:
@@ -57,6 +65,8 @@ def remark(word: Word) -> str:
 
 def phones(word: Word) -> str:
     """IPA for the page's script. `θ!s` is a weak θ that sounded like s."""
+    if is_withheld(word):
+        return ""
     attempted = was_attempted(word)
     return " ".join(
         ipa(phone) + (f"!{symbol(phone.heard or '')}" if attempted and is_weak(phone) else "")
