@@ -228,6 +228,11 @@ def test_a_number_that_lacks_a_part_is_misread_unless_that_is_a_reading(
     assert (number.text, number.outcome, number.heard) == (text, outcome, heard)
 
 
+def test_a_word_that_was_heard_across_two_parts_is_named_once():
+    parts = [replace(part, heard="thirty") for part in timed(read("25", "twenty five"))]
+    assert [word.heard for word in as_written(parts)] == ["thirty"]
+
+
 def test_a_number_that_was_not_read_is_one_omission():
     words = [Word(word, outcome=Outcome.OMITTED) for word in read("1,234", "")]
     assert summary(words) == [("1,234", 0, 0, Outcome.OMITTED)]

@@ -3,7 +3,7 @@
 In between, "$2.5 million" is five plain words, which are aligned, rated and faulted as any others.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -160,7 +160,7 @@ def _joined(run: Sequence[Word], written: str, form: Form) -> Word:
     if not said:
         return replace(run[0], text=written)
     worst = min(said, key=lambda w: (w.outcome is not Outcome.MISPRONOUNCED, w.score or 0))
-    uttered = tuple(word.heard or word.text for word in said)
+    uttered = tuple(_uttered(said))
     # "A hundred and five" without its "and" is only another reading.
     is_cut = len(said) < len(run) and not any(uttered in each for each in form.readings)
     heard = " ".join(uttered) if is_cut or any(word.heard for word in said) else None
@@ -175,6 +175,13 @@ def _joined(run: Sequence[Word], written: str, form: Form) -> Word:
         flagged=any(word.flagged for word in said),
         heard=None if heard == written else heard,
     )
+
+
+def _uttered(parts: Sequence[Word]) -> Iterator[str]:
+    for is_misread, group in groupby(parts, key=lambda part: bool(part.heard)):
+        words = [word for part in group for word in (part.heard or part.text).split()]
+        # One word that was heard across several parts is named by each of them.
+        yield from (word for word, _ in groupby(words)) if is_misread else words
 
 
 def _with_its_vowel_checked(word: Word) -> Word:
