@@ -106,8 +106,7 @@ def write_features(
         else:
             if runner.counts.failed >= len(collection.responses):
                 earlier.check_loss(path, collection.responses, "No response could be read.")
-            with outputs.writing(path):
-                tables.write_table(table.rows, path, table.columns)
+            outputs.write_table(path, table.rows, table.columns)
             outputs.write_text(about_path(path), json.dumps(table.about, indent=2) + "\n")
             outputs.remove_drafts()
     return runner.counts

@@ -22,7 +22,6 @@ from oracy.core.results import ResponseScore, Status
 from oracy.engine import load_form
 from oracy.formats import unrecorded
 from oracy.formats.outputs import Outputs
-from oracy.formats.tables import write_table
 from oracy.reports import rows
 from oracy.reports.index import render_index
 from oracy.reports.rows import Row
@@ -72,10 +71,8 @@ def score_batch(
     titles = [*(group.test for group in groups), *(responses[index].id for index in lone)]
     pages = [f"{REPORTS}/{name}.html" for name in names.file_names(titles)] if reports else []
     earlier.check_inputs(out / RESPONSES, responses)
-    outputs, files = (
-        Outputs(out, "score"),
-        [out / name for name in (RESPONSES, TESTS, INDEX, *pages)],
-    )
+    outputs = Outputs(out, "score")
+    files = [out / name for name in (RESPONSES, TESTS, INDEX, *pages)]
     outputs.claim(dict.fromkeys([*files, *unrecorded.listed_reports(out)]), collection.files())
     (out / ".reports-v1.json").unlink(missing_ok=True)
     _announce(groups, responses)
@@ -225,10 +222,8 @@ def _write_tables(tally: _Tally, manifest_columns: list[str], out: Path) -> Summ
 
     tests = [tally.tests[group.test] for group in tally.groups]
     columns = [*rows.RESULT_COLUMNS, *traits, *rows.DETAIL_COLUMNS, *carried.values(), *features]
-    with tally.outputs.writing(out / RESPONSES):
-        write_table(response_rows(), out / RESPONSES, columns)
-    with tally.outputs.writing(out / TESTS):
-        write_table(tests, out / TESTS, rows.TEST_COLUMNS)
+    tally.outputs.write_table(out / RESPONSES, response_rows(), columns)
+    tally.outputs.write_table(out / TESTS, tests, rows.TEST_COLUMNS)
     tally.outputs.write_text(out / INDEX, render_index(response_rows(), tests))
     first = list(islice(response_rows(), PREVIEW_ROWS))
     return Summary(statuses, len(tests), tally.runner.counts, first, tests[:PREVIEW_ROWS])

@@ -54,7 +54,6 @@ def monitor(
 ) -> None:
     """Follow agreement and drift over time, and say when to recalibrate."""
     from oracy.formats.outputs import Outputs
-    from oracy.formats.tables import write_table
     from oracy.monitoring import drift, report
     from oracy.monitoring.history import Period
 
@@ -71,8 +70,7 @@ def monitor(
         outputs.claim([page, record, table], inputs or ())
         outputs.write_text(page, report.render_monitoring(found))
         outputs.write_text(record, json.dumps(report.as_json(found), indent=1) + "\n")
-        with outputs.writing(table):
-            write_table(report.as_rows(found), table)
+        outputs.write_table(table, report.as_rows(found))
         say(f"Open {page}")
 
 

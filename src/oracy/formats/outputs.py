@@ -5,14 +5,14 @@ import json
 import logging
 import shutil
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from oracy.core.errors import UsageError
 from oracy.core.files import StrPath, digest, make_folder, remove_drafts, write_text
-from oracy.formats import unrecorded
+from oracy.formats import tables, unrecorded
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +81,10 @@ class Outputs:
     def write_text(self, path: Path, text: str, **about: Any) -> None:
         with self.writing(path, **about):
             write_text(path, text)
+
+    def write_table(self, path: Path, rows: Any, columns: Sequence[str] | None = None) -> None:
+        with self.writing(path):
+            tables.write_table(rows, path, columns)
 
     def remove_earlier(self) -> None:
         """What this command wrote here before, and not now, would be taken for this run's."""

@@ -12,7 +12,6 @@ import pandas as pd
 from oracy.core.files import StrPath
 from oracy.formats import unrecorded
 from oracy.formats.outputs import Outputs
-from oracy.formats.tables import write_table
 
 METRICS_VERSION = 1
 
@@ -32,8 +31,7 @@ def write_results(
     """`metrics.json`, `report.html` and a CSV file for each table."""
     folder, names = outputs.folder, [f"{name}.csv" for name in tables]
     for name, table in zip(names, tables.values(), strict=True):
-        with outputs.writing(folder / name):
-            write_table(table, folder / name)
+        outputs.write_table(folder / name, table)
     outputs.write_text(folder / "report.html", page)
     content = _plain({"version": METRICS_VERSION, **metrics, "tables": names})
     outputs.write_text(

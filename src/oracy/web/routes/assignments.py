@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Annotated
 
-from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
+from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 
 from oracy.core.errors import UsageError
 from oracy.scoring import forms
@@ -12,12 +12,11 @@ from oracy.web.classroom import drafts, form_files
 from oracy.web.classroom.drafts import MOST_TASKS, Draft, TaskDraft
 from oracy.web.classroom.overview import overview
 from oracy.web.pages import see
-from oracy.web.routes.teacher import Desk, Id
+from oracy.web.routes.teacher import Desk, Id, QueryId
 from oracy.web.services import Served, Services
 from oracy.web.storage.records import Assignment
 
 router = APIRouter(prefix="/teacher/assignments")
-Like = Annotated[int | None, Query(ge=0, lt=2**63)]
 
 
 @router.get("")
@@ -51,13 +50,13 @@ def load(desk: Desk, file: Annotated[UploadFile, File()]) -> Response:
 
 
 @router.get("/new")
-def new_page(desk: Desk, like: Like = None) -> Response:
+def new_page(desk: Desk, like: QueryId = None) -> Response:
     base = desk.services.store.assignments.get(like) if like else None
     return _editor(desk, Draft.of(base) if base else Draft(words=[""]), base)
 
 
 @router.post("/new")
-def create(desk: Desk, draft: Annotated[Draft, Form()], like: Like = None) -> Response:
+def create(desk: Desk, draft: Annotated[Draft, Form()], like: QueryId = None) -> Response:
     services, assignments = desk.services, desk.services.store.assignments
     base = assignments.get(like) if like else None
     try:

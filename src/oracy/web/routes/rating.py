@@ -3,13 +3,13 @@
 import random
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Response
+from fastapi import APIRouter, Form, Response
 
 from oracy.core.results import Status
 from oracy.web.classroom import exports
 from oracy.web.pages import see
 from oracy.web.refusals import Code, Refusal
-from oracy.web.routes.teacher import Desk, Id, Paged, Searched
+from oracy.web.routes.teacher import Desk, Id, Paged, QueryId, Searched
 from oracy.web.services import Served
 from oracy.web.storage.progress import counted_answers
 from oracy.web.storage.records import Answer, RatingRole
@@ -19,11 +19,10 @@ NO_SCORE = "none"
 _DRAWN = 10
 _LISTED = 8
 _MOST_BUTTONS = 11
-Saved = Annotated[int | None, Query(ge=0, lt=2**63)]
 
 
 @router.get("")
-def queue(desk: Desk, saved: Saved = None) -> Response:
+def queue(desk: Desk, saved: QueryId = None) -> Response:
     store = desk.services.store
     answers = store.for_review()
     own = {answer.id: (answer, given) for answer in answers if (given := desk.review.own(answer))}
@@ -56,7 +55,7 @@ def draw(services: Served) -> Response:
 
 
 @router.get("/{id}")
-def rating_page(desk: Desk, id: Id, saved: Saved = None, chosen: str | None = None) -> Response:
+def rating_page(desk: Desk, id: Id, saved: QueryId = None, chosen: str | None = None) -> Response:
     answer = desk.services.store.answer(id)
     role, (low, high) = _wanted(desk, answer)
     whole = low.is_integer() and high.is_integer() and high - low < _MOST_BUTTONS

@@ -27,6 +27,7 @@ T = TypeVar("T")
 router = APIRouter(prefix="/teacher")
 PAGE_SIZE = 50
 Id = Annotated[int, fastapi.Path(ge=0, lt=2**63)]
+QueryId = Annotated[int | None, Query(ge=0, lt=2**63)]
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Search:
     """What a list was asked for. Its exports are asked the same."""
 
     find: str = ""
-    assignment: Annotated[int | None, Query(ge=0, lt=2**63)] = None
+    assignment: QueryId = None
     page: Annotated[int, Query(ge=1)] = 1
 
     def sittings(self, services: Services) -> list[Sitting]:
