@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from oracy.core.analysis import Analysis
+from oracy.core.findings import Finding
 from oracy.core.task import Task
 
 
@@ -48,6 +49,9 @@ class ResponseScore:
     analysis: Analysis | None = field(default=None, repr=False)
     missing: bool = False
     """It is unreadable because it was never handed in."""
+    held_by: str = ""
+    """What holds the score down, if anything: a key of `traits`, or a feature that gates it."""
+    findings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True)
