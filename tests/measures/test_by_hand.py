@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from builders import heard, sample, speech, timeline, word
 
-from oracy.core.analysis import Disfluency, Outcome, Phone, Ratings, Sound, Span
+from oracy.core.analysis import Disfluency, Outcome, Phone, Ratings, Sound, Span, Turn
 from oracy.core.errors import UsageError
 from oracy.core.thresholds import Thresholds
 from oracy.measures import fluency, length, pronunciation, prosody, signal
@@ -142,6 +142,7 @@ BY_HAND = [
     (READ, "completeness", 0.75),
     (READ, "fidelity", 0.75),
     (READ, "wcpm", 60),
+    (replace(READ, turns=(Turn(1, 0, 2), Turn(2, 3, 4), Turn(1, 5, 6)), voice=1), "voices", 2),
 ]
 
 

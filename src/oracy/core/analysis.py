@@ -1,9 +1,11 @@
 """What was heard in one recording: plain data, from which all else follows in milliseconds."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
+from math import fsum
 from typing import Any, NamedTuple
 
 from oracy.core.task import Task, with_overrides
@@ -92,6 +94,22 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
+class Turn:
+    """One person's speech, until another speaks."""
+
+    voice: int
+    """1 is the first person to speak, 2 the second."""
+    start: float
+    end: float
+    words: tuple[Word, ...] = ()
+    """Another person's words, unrated. Those of the scored person are the analysis's own."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+
+@dataclass(frozen=True, slots=True)
 class Ratings:
     """What raters would give, from 0 to 10."""
 
@@ -128,7 +146,7 @@ class Analysis:
     id: str
     duration: float
     words: tuple[Word, ...]
-    """Words and fillers in order. With a `text`: its words, and any inserted between them."""
+    """The scored person's words and fillers. With a `text`: its words, and any between them."""
     fragments: tuple[Span, ...] = ()
     """Speech that no word explains, such as a word broken off. It is not a pause."""
     sound: Sound | None = None
@@ -145,6 +163,10 @@ class Analysis:
     """The path of the recording."""
     task: Task | None = None
     """What was asked, apart from the `text`."""
+    turns: tuple[Turn, ...] = ()
+    """Everyone's, in order. There are none where voices were not told apart."""
+    voice: int | None = None
+    """Whose words, sound and ratings these are, as `turns` number them."""
 
     def asked(self, given: Task | None = None) -> Task:
         """The whole task: its own, with whatever is `given` in its place."""
@@ -176,8 +198,45 @@ class Analysis:
         """Uttered words, without fillers, repetitions and repairs."""
         return tuple(word for word in self.spoken if word.disfluency is None)
 
+    @property
+    def voices(self) -> int:
+        """How many people were heard; 0 where that is not known."""
+        return len({turn.voice for turn in self.turns})
+
+    @cached_property
+    def others(self) -> tuple[Turn, ...]:
+        """The turns of those who are not scored."""
+        return tuple(turn for turn in self.turns if turn.voice != self.voice)
+
+    @cached_property
+    def waits(self) -> tuple[Span, ...]:
+        """From the end of one of the scored person's turns to the start of their next."""
+        middles = sorted((turn.start + turn.end) / 2 for turn in self.others)
+        return tuple(
+            gap
+            for gap in (self._gaps if middles else ())
+            if bisect_right(middles, gap.start) < bisect_right(middles, gap.end)
+        )
+
+    @cached_property
+    def response_seconds(self) -> float:
+        """From the first token to the last, less the `waits`."""
+        if not self.tokens:
+            return 0.0
+        waited = fsum(wait.duration for wait in self.waits)
+        return Span(self.tokens[0].start + waited, self.tokens[-1].end).duration
+
     def pauses(self, shortest: float = 0.15) -> list[Span]:
-        """Silences between the first token and the last."""
+        """Silences between the first token and the last, within the scored person's turns."""
+        waits = set(self.waits)
+        return [gap for gap in self.breaks(shortest) if gap not in waits]
+
+    def breaks(self, shortest: float = 0.15) -> list[Span]:
+        """All that ends a run of speech: the pauses and the `waits`."""
+        return [gap for gap in self._gaps if gap.duration >= shortest]
+
+    @cached_property
+    def _gaps(self) -> list[Span]:
         if not self.tokens:
             return []
         first, last = self.tokens[0].start, self.tokens[-1].end
@@ -185,5 +244,4 @@ class Analysis:
             [Span(word.start, word.end) for word in self.tokens]
             + [span for span in self.fragments if first <= span.start < last]
         )
-        gaps = (Span(before.end, after.start) for before, after in pairwise(voiced))
-        return [gap for gap in gaps if gap.duration >= shortest]
+        return [Span(before.end, after.start) for before, after in pairwise(voiced)]

@@ -31,8 +31,8 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
     }
     lines = []
     for key, value in record.items():
-        if key == "words" and value:
-            lines.append(' "words": [\n  ' + ",\n  ".join(map(_encode, analysis.words)) + "\n ]")
+        if key in ("words", "turns") and value:
+            lines.append(f' "{key}": [\n  ' + ",\n  ".join(map(_encode, value)) + "\n ]")
         elif value is not None:
             lines.append(f' "{key}": {_encode(value)}')
     # A file name that is not valid Unicode survives as JSON's own escapes.

@@ -17,7 +17,7 @@ def response_span(sample: Sample) -> Span:
 
 
 def response_seconds(sample: Sample) -> float:
-    return response_span(sample).duration
+    return sample.analysis.response_seconds
 
 
 def word_seconds(sample: Sample) -> float:
@@ -47,7 +47,9 @@ def numtok(sample: Sample) -> float:
 
 @feature(Trait.LENGTH, unit="s", source=TABLE_6)
 def globsegdur(sample: Sample) -> float:
-    """Length of the answer: from the start of the first word or filler to the end of the last."""
+    """Length of the answer: from the start of the first word or filler to the end of the last,
+    less the waits for anyone else to speak.
+    """
     return response_seconds(sample)
 
 

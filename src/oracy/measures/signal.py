@@ -1,5 +1,7 @@
 """The recording as a signal: its power, and how clean it is."""
 
+from itertools import chain
+
 from oracy.core.analysis import FRAME_SECONDS, Sound
 from oracy.measures.declaration import Needs, Trait, feature
 from oracy.measures.length import TABLE_21, response_span
@@ -17,24 +19,30 @@ def sound_of(sample: Sample) -> Sound:
     return sample.analysis.sound
 
 
-def _frames(sample: Sample) -> slice:
-    """From the first word to the last or, with no words, from the first sound to the last."""
+def _frames(sample: Sample) -> list[slice]:
+    """The scored person's turns or, with no words, from the first sound to the last."""
     if sample.analysis.tokens:
         start, end = response_span(sample)
-        return slice(round(start / FRAME_SECONDS), round(end / FRAME_SECONDS))
+        times = start, *chain.from_iterable(sample.analysis.waits), end
+        edges = [round(time / FRAME_SECONDS) for time in times]
+        return list(map(slice, edges[::2], edges[1::2]))
     sound = sound_of(sample)
     loud = [at for at, power in enumerate(sound.power) if power > sound.level - _SOUNDING]
-    return slice(loud[0], loud[-1] + 1) if loud else slice(0)
+    return [slice(loud[0], loud[-1] + 1)] if loud else []
+
+
+def _above(floor: float, track: tuple[float, ...], sample: Sample) -> list[float]:
+    return [value for frames in sample.derived(_frames) for value in track[frames] if value > floor]
 
 
 def _power(sample: Sample) -> list[float]:
     sound = sound_of(sample)
     floor = max(DIGITAL_SILENCE, sound.level - _AUDIBLE)
-    return [power for power in sound.power[sample.derived(_frames)] if power > floor]
+    return _above(floor, sound.power, sample)
 
 
 def voiced_pitch(sample: Sample) -> list[float]:
-    return [hertz for hertz in sound_of(sample).pitch[sample.derived(_frames)] if hertz > 0]
+    return _above(0, sound_of(sample).pitch, sample)
 
 
 @feature(Trait.SIGNAL, unit="dBFS", needs=Needs.SOUND, source=TABLE_21)
@@ -94,3 +102,9 @@ def snr(sample: Sample) -> float | None:
 def clipping(sample: Sample) -> float | None:
     """Distortion: the share of the loud frames' samples that sit at the peak."""
     return sound_of(sample).clipping if sample.derived(_power) else None
+
+
+@feature(Trait.SIGNAL, unit="people", needs=Needs.SOUND, source="ours")
+def voices(sample: Sample) -> float | None:
+    """Voices: how many people speak in the recording. Every other feature is of one of them."""
+    return sample.analysis.voices or None

@@ -1,0 +1,35 @@
+"""Another person's turn is no part of any measure."""
+
+import pytest
+from builders import sample, timeline, word
+
+from oracy.core.analysis import Sound, Span, Turn
+from oracy.measures.catalogue import measure
+
+# The other voice is loud and high, from 3 s to 6 s.
+INTERVIEW = timeline(
+    "I 0-1 | do 1.5-2 | in 7-8 | town 8-9",
+    turns=(Turn(1, 0, 2), Turn(2, 3, 6, (word("where", 3, 6),)), Turn(1, 7, 9)),
+    voice=1,
+    sound=Sound(
+        power=(-30,) * 150 + (-10,) * 150 + (-30,) * 175,
+        pitch=(100,) * 150 + (300,) * 150 + (100,) * 175,
+    ),
+)
+
+
+def test_the_wait_for_another_voice_ends_a_run_but_is_no_pause():
+    assert INTERVIEW.pauses() == [Span(1, 1.5)]
+    assert INTERVIEW.breaks() == [Span(1, 1.5), Span(2, 7)]
+
+
+def test_features_leave_out_the_wait():
+    expected = {
+        "globsegdur": 4,
+        "uttsegdur": 4,
+        "numsil": 1,
+        "phonation_ratio": 0.875,
+        "powmax": -30,
+        "pitmaxnorm": 1,
+    }
+    assert measure(sample(INTERVIEW), expected) == pytest.approx(expected)
