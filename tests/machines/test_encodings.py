@@ -14,7 +14,7 @@ import pytest
 
 from oracy.core import hub, runtime
 from oracy.core.errors import SetupError
-from oracy.speech.whisper.graph import Graph
+from oracy.core.graph import Graph
 
 ANSWER = Path(__file__).parents[1] / "released" / "0.1.0" / "answer.json"
 CP1252 = {"PYTHONIOENCODING": "cp1252"}

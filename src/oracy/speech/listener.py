@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from loky import cpu_count
 
+from oracy.core import blas
 from oracy.core.analysis import FRAME_SECONDS, Analysis, Sound
 from oracy.core.audio import RATE, Samples, read_audio
-from oracy.speech import blas
 from oracy.speech.align.segments import has_words
 from oracy.speech.assembly import Recording, describe
 from oracy.speech.given import check_pace, check_words

@@ -9,10 +9,10 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
+from oracy.core import blas
 from oracy.core.errors import SetupError
+from oracy.core.graph import Graph, Weights
 from oracy.core.hub import download
-from oracy.speech import blas
-from oracy.speech.whisper.graph import Graph, Weights
 
 _HEAD_WIDTH = 64
 _SCALE = _HEAD_WIDTH**-0.5
