@@ -101,6 +101,7 @@ BY_HAND = [
     (HALTING, "dpsec", 0.625),
     (HALTING, "repfreq", 1 / 6),
     (HALTING, "repairs", 1 / 6),
+    (HALTING, "time_used", (5.25 - 0.4) / 45),
     (HALTING, "tpsec", 3.125),
     (HALTING, "tpsecutt", 5 / 2.85),
     (HALTING, "phonation_ratio", 1.9 / 5.25),
@@ -207,3 +208,12 @@ def test_the_manual_lists_every_feature_as_it_is_declared():
     page = (Path(__file__).parents[2] / "docs" / "features.md").read_text(encoding="utf-8")
     stale = [n for n, f in CATALOGUE.items() if f.formula.replace("|", "\\|") not in page]
     assert not stale, "Run python -m scripts.scoring.features_page"
+
+
+@pytest.mark.parametrize(
+    ("seconds", "untimed", "share"),
+    [(120, False, 0.075), (120, True, 0.2), (18, True, 0.5), (None, False, 0.2), (5, False, 1)],
+)
+def test_time_is_judged_by_the_limit_or_else_by_at_most_the_usual_time(seconds, untimed, share):
+    nine_seconds = sample(speech("word " * 9, 1.0), speaking_seconds=seconds, untimed=untimed)
+    assert fluency.time_used(nine_seconds) == pytest.approx(share)

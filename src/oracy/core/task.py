@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+USUAL_SECONDS = 45.0
+
 
 @dataclass(frozen=True)
 class Task:
@@ -13,10 +15,21 @@ class Task:
     """What an integrated task gave to read and to hear."""
     speaking_seconds: float | None = None
     """The time allowed, where a form states it."""
+    untimed: bool = False
+    """No clock ran, so `speaking_seconds` was at most an aim."""
 
     @property
     def scripted(self) -> bool:
         return self.text is not None
+
+    @property
+    def time_limit(self) -> float | None:
+        return None if self.untimed else self.speaking_seconds
+
+    @property
+    def expected_seconds(self) -> float:
+        """What the length of an answer is judged against. With no limit, at most the usual time."""
+        return self.time_limit or min(self.speaking_seconds or USUAL_SECONDS, USUAL_SECONDS)
 
 
 def unless_blank(words: str | None) -> str | None:

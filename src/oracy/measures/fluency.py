@@ -8,6 +8,7 @@ from oracy.core.analysis import VOWELS, Disfluency, Span, Word
 from oracy.measures.declaration import Better, Needs, Trait, feature
 from oracy.measures.length import (
     TABLE_6,
+    UTTERANCE_GAP,
     count_types,
     response_seconds,
     response_span,
@@ -212,6 +213,17 @@ def articulation_rate(sample: Sample) -> float | None:
 def phonation_ratio(sample: Sample) -> float:
     """Keeping going: 1 − the total duration of pauses / globsegdur."""
     return 1 - ratio(fsum(sample.derived(_pauses)), response_seconds(sample))
+
+
+@feature(Trait.LENGTH, unit="0-1", better=Better.HIGHER, source="ours")
+def time_used(sample: Sample) -> float | None:
+    """Using the time: globsegdur, with each pause counted as 2 s at most, / the time allowed, or
+    45 s where none is given; at most 1. Absent with a text.
+    """
+    if sample.task.scripted:
+        return None
+    idle = fsum(gap.duration - UTTERANCE_GAP for gap in sample.analysis.pauses(UTTERANCE_GAP))
+    return min(1.0, (response_seconds(sample) - idle) / sample.task.expected_seconds)
 
 
 @feature(

@@ -100,8 +100,9 @@ class ScoringWorker:
     def _attempt(self, answer: Answer) -> ResponseScore:
         versions, task = self._store.model_versions, Task(answer.prompt, answer.text)
         model = versions.load(answer.edition)
-        if form := self._store.sitting(answer.sitting).form:
-            task = form.tasks[answer.task - 1].task
+        sitting = self._store.sitting(answer.sitting)
+        if form := sitting.form:
+            task = replace(form.tasks[answer.task - 1].task, untimed=sitting.mode is Mode.UNTIMED)
             model = models_for(versions.located(form))[answer.task - 1]
         if answer.tries >= MOST_TRIES:
             fault = UnreadableError("scoring failed on this recording. Record it again.")

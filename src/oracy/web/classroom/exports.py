@@ -104,7 +104,7 @@ def _manifest(store: Store, answers: list[Answer], archive: zipfile.ZipFile) -> 
             "text": answer.text,
             "passage": task.passage,
             "key_points": "\n".join(" ".join(point.split()) for point in task.key_points),
-            "speaking_seconds": task.speaking_seconds,
+            "speaking_seconds": task.expected_seconds if task.untimed else task.speaking_seconds,
             "sampled": "yes" if answer.sampled else "no",
         } | _ratings(answer)
 
