@@ -31,7 +31,7 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
     }
     lines = []
     for key, value in record.items():
-        if key in ("words", "turns") and value:
+        if key in ("words", "turns") and isinstance(value, tuple) and value:
             lines.append(f' "{key}": [\n  ' + ",\n  ".join(map(_encode, value)) + "\n ]")
         elif value is not None:
             lines.append(f' "{key}": {_encode(value)}')
