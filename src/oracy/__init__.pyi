@@ -4,6 +4,7 @@ from .core.errors import OracyError as OracyError
 from .core.errors import SetupError as SetupError
 from .core.errors import UnreadableError as UnreadableError
 from .core.errors import UsageError as UsageError
+from .core.findings import Finding as Finding
 from .core.results import ResponseScore as ResponseScore
 from .core.results import TestScore as TestScore
 from .core.task import Task as Task

@@ -56,6 +56,8 @@ def batches():
     assert [row["status"] for row in scored] == ["scored"] * 2, scored
     assert "river" in (Path("out") / scored[0]["report"]).read_text("utf-8")
     oracy("features class -o features.parquet --cache out/.oracy")
+    oracy("feedback class -o findings.csv --cache out/.oracy")
+    assert rows("findings.csv") == rows("out/findings.csv")
     oracy("transcribe class -o heard --format textgrid --cache out/.oracy")
     oracy("score heard -o again --jobs 1 --cache out/.oracy")
     oracy("monitor out -o monitor")

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from urllib.parse import quote
 
-from oracy.batch import earlier
+from oracy.batch import earlier, findings
 from oracy.batch.inputs import names
 from oracy.batch.inputs.grouping import Group, assign_tasks
 from oracy.batch.inputs.responses import Inputs, Response, collect
@@ -33,7 +33,7 @@ from oracy.scoring.totals import check_total
 
 log = logging.getLogger(__name__)
 
-RESPONSES, TESTS, INDEX = "responses.csv", "tests.csv", "index.html"
+RESPONSES, TESTS, FINDINGS, INDEX = "responses.csv", "tests.csv", "findings.csv", "index.html"
 REPORTS = "reports"
 PREVIEW_ROWS = 20
 
@@ -59,7 +59,7 @@ def score_batch(
     audio: bool = True,
     options: Options | None = None,
 ) -> Summary:
-    """Write responses.csv, tests.csv, index.html and the reports."""
+    """Write responses.csv, tests.csv, findings.csv, index.html and the reports."""
     out, form, model = Path(out), load_form(form), load_model(model)
     collection = collect(inputs)
     responses = collection.responses
@@ -72,7 +72,7 @@ def score_batch(
     pages = [f"{REPORTS}/{name}.html" for name in names.file_names(titles)] if reports else []
     earlier.check_inputs(out / RESPONSES, responses)
     outputs = Outputs(out, "score")
-    files = [out / name for name in (RESPONSES, TESTS, INDEX, *pages)]
+    files = [out / name for name in (RESPONSES, TESTS, FINDINGS, INDEX, *pages)]
     outputs.claim(dict.fromkeys([*files, *unrecorded.listed_reports(out)]), collection.files())
     (out / ".reports-v1.json").unlink(missing_ok=True)
     _announce(groups, responses)
@@ -81,8 +81,8 @@ def score_batch(
         own = models.get(index, model)
         return partial(score_one, model=own, reports=reports, audio=reports and audio)
 
-    with Spool[Row](len(responses), out) as spool:
-        tally = _Tally(runner, responses, groups, lone, outputs, pages, spool, form, model)
+    with Spool[Row](len(responses), out) as spool, Spool[list[Row]](len(responses), out) as found:
+        tally = _Tally(runner, responses, groups, lone, outputs, pages, spool, found, form, model)
         runner.run(
             finish,
             tally.receive,
@@ -140,6 +140,7 @@ class _Tally:
     pages: list[str]
     """Where the reports go: those of the tests, then those of the lone responses."""
     spool: Spool[Row]
+    findings: Spool[list[Row]]
     form: Form | None
     model: Model | None
     tests: dict[str, Row] = field(default_factory=dict)
@@ -163,6 +164,7 @@ class _Tally:
         )
         link = "" if response.test else self._write(self._pages[index], scored.page)
         self.spool[index] = row | {"report": link}
+        self.findings[index] = findings.finding_rows(response, scored.result.findings)
         if response.test:
             self._join(self._test_numbers[response.test], index, scored)
 
@@ -207,7 +209,7 @@ def _write_tables(tally: _Tally, manifest_columns: list[str], out: Path) -> Summ
         measured |= dict.fromkeys(name for name in row if name not in fixed)
     features = [name for name in measured if name.startswith(rows.FEATURE_PREFIX)]
     traits = [name for name in measured if name not in features]
-    own = ("id", "audio", "test", "task", "prompt", "text")
+    own = ("id", "audio", "test", "task", "prompt", "text", "voice")
     carried = rows.carried_names(
         (name for name in manifest_columns if name not in own), {*fixed, *measured}
     )
@@ -224,6 +226,7 @@ def _write_tables(tally: _Tally, manifest_columns: list[str], out: Path) -> Summ
     columns = [*rows.RESULT_COLUMNS, *traits, *rows.DETAIL_COLUMNS, *carried.values(), *features]
     tally.outputs.write_table(out / RESPONSES, response_rows(), columns)
     tally.outputs.write_table(out / TESTS, tests, rows.TEST_COLUMNS)
+    tally.outputs.write_table(out / FINDINGS, chain.from_iterable(tally.findings), findings.COLUMNS)
     tally.outputs.write_text(out / INDEX, render_index(response_rows(), tests))
     first = list(islice(response_rows(), PREVIEW_ROWS))
     return Summary(statuses, len(tests), tally.runner.counts, first, tests[:PREVIEW_ROWS])

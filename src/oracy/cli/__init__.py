@@ -17,6 +17,7 @@ from oracy.core.errors import OracyError, UsageError
 COMMANDS = (
     # One to a line, in the order of `--help`.
     "score",
+    "feedback",
     "features",
     "transcribe",
     "train",

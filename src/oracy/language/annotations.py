@@ -2,7 +2,7 @@
 
 import re
 
-from oracy.language.lexicon.tokens import as_filler
+from oracy.language.lexicon.tokens import as_filler, split_words
 
 # Round brackets also hold words that were hard to hear, so only the usual notes count.
 _NOTE = re.compile(
@@ -16,3 +16,12 @@ _NOTE = re.compile(
 def without_notes(transcript: str) -> str:
     """`so [noise] I (laughs) [um]` is `so I um`: some put fillers in brackets too."""
     return _NOTE.sub(lambda note: f" {as_filler(note[0][1:-1].lower()) or ''} ", transcript)
+
+
+def words_as_given(transcript: str) -> list[list[str]]:
+    """For each run between spaces, the words that it holds: two in `part-time`, none in a note."""
+
+    def blanked(note: re.Match[str]) -> str:
+        return re.sub(r"\S+", f"-{without_notes(note[0]).strip()}-", note[0])
+
+    return [split_words(each) for each in _NOTE.sub(blanked, transcript).split()]

@@ -13,7 +13,7 @@ Row = dict[str, Any]
 RESULT_COLUMNS = (
     *("id", "audio", "test", "task", "status", "reason", "advisories", "score", "model", "scale"),
 )
-DETAIL_COLUMNS = ("words", "low", "high", "prompt", "text", "report")
+DETAIL_COLUMNS = ("words", "low", "high", "prompt", "text", "report", "held_by", "voice", "voices")
 TEST_COLUMNS = (
     *("test", "status", "responses", "raw", "scaled", "low", "high", "cefr"),
     *("scored", "scale", "form", "report"),
@@ -40,6 +40,9 @@ def response_row(result: ResponseScore, *, audio: str = "", test: str = "", task
         "high": result.high,
         "prompt": result.task.prompt or "",
         "text": result.task.text or "",
+        "held_by": result.held_by,
+        "voice": result.analysis and result.analysis.voice,
+        "voices": (result.analysis and result.analysis.voices) or None,
         **{FEATURE_PREFIX + each.feature: each.value for each in result.contributions},
     }
 

@@ -4,7 +4,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from oracy.core.analysis import Word
+from oracy.core.analysis import Turn, Word
+from oracy.core.findings import Finding
 from oracy.core.results import Contribution, ResponseScore, Status, TestScore, TotalStatus
 from oracy.scoring.forms import Form
 from oracy.scoring.scorer import advice_for
@@ -28,11 +29,16 @@ class ScoredResponse(BaseModel):
     model: str = Field(description="The model that gave the score.")
     scale: tuple[float, float] | None = Field(description="The lowest and the highest score.")
     traits: dict[str, float]
+    held_by: str = Field(description="The trait or feature that holds the score down, if any.")
     baseline: float | None = Field(description="The score before any feature adds to it.")
     contributions: tuple[Contribution, ...] = Field(description="What each feature added.")
     transcript: str
     duration: float | None = Field(description="Seconds.")
     words: tuple[Word, ...] = Field(description="As `oracy transcribe` writes them.")
+    voices: int = Field(description="How many people speak; 0 if that is not known.")
+    voice: int | None = Field(description="Who was scored: 1 is the first to speak.")
+    turns: tuple[Turn, ...] = Field(description="Everyone's, with the words of the others.")
+    findings: tuple[Finding, ...] = Field(description="As `oracy feedback` writes them.")
 
     @classmethod
     def of(cls, result: ResponseScore) -> Self:
@@ -44,6 +50,9 @@ class ScoredResponse(BaseModel):
                 "transcript": analysis.recognized if analysis else "",
                 "duration": analysis and analysis.duration,
                 "words": analysis.words if analysis else (),
+                "voices": analysis.voices if analysis else 0,
+                "voice": analysis and analysis.voice,
+                "turns": analysis.turns if analysis else (),
             }
         )
 
