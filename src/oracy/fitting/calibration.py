@@ -12,7 +12,8 @@ from oracy.fitting.rated import NoModelError, Rated, Recipe
 from oracy.fitting.scopes import FEWEST_FOR_MODEL, rows_by, with_intercepts
 from oracy.fitting.validation import cross_validate
 from oracy.scoring.model import CONTENT_FEATURES, Model
-from oracy.scoring.predictors import Linear
+from oracy.scoring.predictors import Linear, Vector, scores_of
+from oracy.scoring.rubric import Gate, Rubric, gated
 
 # The responses and the speakers that each freer method needs before it is tried.
 NEEDS = {"reweighted": (100, 20), "catalogue": (300, 50)}
@@ -21,6 +22,9 @@ WORTHWHILE = 0.02
 # Rated sets hold few answers to another question and few half-read or misread texts, so a
 # regression would drop the features that catch them. These keep their weight.
 GUARDS = ("relevance", "completeness", "fidelity")
+# A gate is dropped only if it holds down this share of the rated responses, and three or more,
+# and raters put those above its ceiling by this share of the scale.
+OVERRULING_RESPONSES, OVERRULING_GAP = 0.1, 1 / 6
 DESCRIPTIONS = {
     "rescaled": "the weights of {base}, with a new slope and intercept",
     "reweighted": "the features of {base}, with new weights",
@@ -31,8 +35,9 @@ _WITH_INTERCEPTS = " + prompts"
 
 @dataclass(frozen=True)
 class Calibration:
-    base: Linear
-    base_name: str
+    base: Model
+    predictor: Linear | Rubric
+    """The base's, with any guard among its terms."""
     blank: Model
     """What the new model is called, and its scale."""
     directions: Mapping[str, int]
@@ -74,25 +79,52 @@ class Calibration:
         return models[best].model_copy(update={"content": vectors})
 
     def describe(self, model: Model) -> str:
-        method = DESCRIPTIONS[model.method].format(base=self.base_name)
+        method = DESCRIPTIONS[model.method].format(base=self.base.name)
         return method + (", and an intercept for each prompt" if model.prompts else "")
 
     def _model(self, method: str, data: Rated) -> Model:
-        predictor = refitted(self.base, data)
-        if method != "rescaled":
-            others = (*self.own, *(self.directions if method == "catalogue" else ()))
-            predictor = self._reweighted(
-                predictor, data, {*predictor.features, *CONTENT_FEATURES, *others}
-            )
-        return self.blank.model_copy(update={"method": method, "judge": predictor})
+        predictor = self._fitted(method, data)
+        scores = np.clip(scores_of(predictor, data.columns), *self.blank.scale)
+        gates = tuple(g for g in self._gates(method) if not self._overruled(g, scores, data))
+        # What a gate holds down says nothing of the weights.
+        free = np.flatnonzero(gated(scores, gates, data.columns) >= scores)
+        if len(data) / 2 <= len(free) < len(data):
+            with suppress(NoModelError):
+                predictor = self._fitted(method, data.take(free))
+        return self.blank.model_copy(update={"method": method, "judge": predictor, "gates": gates})
 
-    def _reweighted(self, rescaled: Linear, data: Rated, names: set[str]) -> Linear:
+    def _gates(self, method: str) -> list[Gate]:
+        """Each keeps its place on the scale, since a fitted slope may be nearly flat."""
+        gates = self.base.gates
+        if isinstance(self.predictor, Rubric) and method != "rescaled":
+            gates += self.predictor.as_gates()
+        (low, high), (bottom, top) = self.base.scale, self.blank.scale
+        slope = (top - bottom) / (high - low)
+        return [gate.rescaled(slope, bottom - slope * low) for gate in gates]
+
+    def _overruled(self, gate: Gate, scores: Vector, data: Rated) -> bool:
+        ceilings, (bottom, top) = gate.ceiling(data.columns), self.blank.scale
+        held = ceilings < scores
+        if held.sum() < max(3, OVERRULING_RESPONSES * len(data)):
+            return False
+        return bool(np.mean(data.human[held] - ceilings[held]) > OVERRULING_GAP * (top - bottom))
+
+    def _fitted(self, method: str, data: Rated) -> Linear | Rubric:
+        rescaled = refitted(self.predictor, data)
+        if method == "rescaled":
+            return rescaled
+        others = (*self.own, *(self.directions if method == "catalogue" else ()))
+        return self._reweighted(rescaled, data, {*rescaled.features, *CONTENT_FEATURES, *others})
+
+    def _reweighted(self, rescaled: Linear | Rubric, data: Rated, names: set[str]) -> Linear:
         """With the base's traits, and able to score whatever has most of its features."""
-        guards = [
-            term.model_copy(update={"weight": term.weight * rescaled.slope})
-            for term in rescaled.terms
-            if term.feature in GUARDS
-        ]
+        guards = []
+        if isinstance(rescaled, Linear):
+            guards = [
+                term.model_copy(update={"weight": term.weight * rescaled.slope})
+                for term in rescaled.terms
+                if term.feature in GUARDS
+            ]
         guarded = sum(
             term.weight * np.nan_to_num(term.standardise(data.columns[term.feature]))
             for term in guards
@@ -102,7 +134,7 @@ class Calibration:
         directions = {**self.directions, **dict.fromkeys(CONTENT_FEATURES, 1)}
         rest = replace(data, columns=columns, human=data.human - guarded)
         predictor = fit_linear(rest, Recipe("nnls", directions=directions), [])
-        traits = {term.feature: term.trait for term in self.base.terms}
+        traits = {term.feature: term.trait for term in rescaled.terms}
         terms = tuple(
             term.model_copy(update={"optional": True, "trait": traits.get(term.feature)})
             for term in (*predictor.terms, *guards)

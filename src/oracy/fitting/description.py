@@ -2,8 +2,9 @@
 
 import math
 
-from oracy.scoring.model import Model
-from oracy.scoring.predictors import Linear, Predictor, Tree
+from oracy.scoring.model import AnyPredictor, Model
+from oracy.scoring.predictors import Linear, Tree
+from oracy.scoring.rubric import Pairs, Rubric
 
 _SHOWN = 20
 _TRANSFORMED = {
@@ -22,6 +23,8 @@ def describe(model: Model) -> str:
         lines.append(
             f"Less up to {cost:.3g} points for a lack of {' or '.join(model.guard.features)}."
         )
+    for gate in model.gates:
+        lines.append(f"By {gate.feature}, at most {_anchors(gate.ceilings)}.")
     shifts = {prompt: rule.shift for prompt, rule in model.prompts.items() if rule.judge is None}
     if shifts:
         lines += ["", f"Added for each of {len(shifts)} prompts:"]
@@ -56,7 +59,20 @@ def _condition(name: str, low: float, high: float) -> str:
     return f"{name} > {low:.5g}" if high == math.inf else f"{low:.5g} < {name} <= {high:.5g}"
 
 
-def _predictor(predictor: Predictor) -> list[str]:
+def _anchors(pairs: Pairs) -> str:
+    return ", ".join(f"{score:.3g} at {value:.3g}" for value, score in pairs)
+
+
+def _predictor(predictor: AnyPredictor) -> list[str]:
+    if isinstance(predictor, Rubric):
+        shares = ", ".join(f"{share:.0%}" for share in predictor.shares)
+        return [
+            f"Score = {shares} of the traits, from the weakest up. Each is a weighted mean:",
+            *(
+                f"  {term.trait}, weight {term.weight:g}: {term.feature}, {_anchors(term.anchors)}"
+                for term in predictor.terms
+            ),
+        ]
     if isinstance(predictor, Linear):
         lines = [f"Score = {predictor.intercept:.4g}, plus these points for each deviation:"]
         for term in sorted(predictor.terms, key=lambda term: -abs(term.weight)):

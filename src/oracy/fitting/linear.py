@@ -1,6 +1,7 @@
 """Weighted sums: with given weights, equal weights, or weights by least squares."""
 
 import math
+from typing import TypeVar, cast
 
 import numpy as np
 from scipy.optimize import nnls
@@ -8,6 +9,9 @@ from scipy.optimize import nnls
 from oracy.fitting.preparation import correlation, prepare
 from oracy.fitting.rated import NoModelError, Rated, Recipe
 from oracy.scoring.predictors import Linear, Vector, scores_of
+from oracy.scoring.rubric import Rubric
+
+Weighted = TypeVar("Weighted", bound=Linear | Rubric)
 
 
 def fit_linear(data: Rated, recipe: Recipe, notes: list[str]) -> Linear:
@@ -38,7 +42,7 @@ def fit_linear(data: Rated, recipe: Recipe, notes: list[str]) -> Linear:
     return refitted(predictor, data) if recipe.method in ("fixed", "equal") else predictor
 
 
-def refitted(predictor: Linear, data: Rated) -> Linear:
+def refitted(predictor: Weighted, data: Rated) -> Weighted:
     """The same weights, with the slope and the intercept that fit these ratings."""
     scores = scores_of(predictor, data.columns)
     there = ~np.isnan(scores)
@@ -50,7 +54,7 @@ def refitted(predictor: Linear, data: Rated) -> Linear:
             "higher rating is a better one, and that each rating is in its response's row."
         )
     slope = r * float(human.std() / scores.std())
-    return predictor.rescaled(slope, float(human.mean() - slope * scores.mean()))
+    return cast(Weighted, predictor.rescaled(slope, float(human.mean() - slope * scores.mean())))
 
 
 def check_signs(data: Rated, recipe: Recipe) -> None:

@@ -1,10 +1,12 @@
 """A scoring model, as it is stored and as it is applied."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
-from typing import Self
+from statistics import fmean
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +18,17 @@ from oracy.core.results import Contribution
 from oracy.core.thresholds import Thresholds
 from oracy.language.meaning.content_vectors import ContentVectors
 from oracy.scoring.intervals import Intervals
-from oracy.scoring.predictors import Columns, Linear, Predictor, Vector, scores_of
+from oracy.scoring.predictors import Columns, Ensemble, Linear, Predictor, Tree, Vector, scores_of
+from oracy.scoring.rubric import Gate, Rubric, gated
 from oracy.scoring.stored import Data, Stored
 
 SHIPPED = ("practice", "speechrater", "read-aloud")
 CONTENT_FEATURES = ("content_level", "content_top")
 """These come from a model's own content vectors, and not from the catalogue."""
+# As a share of the scale, how far something must pull a score down to be named as the cause.
+_NOTABLE = 1 / 15
+
+AnyPredictor = Annotated[Linear | Tree | Ensemble | Rubric, Field(discriminator="kind")]
 
 
 class MissingFeatureError(UnreadableError):
@@ -35,6 +42,8 @@ class Prediction:
     baseline: float
     contributions: tuple[Contribution, ...]
     traits: dict[str, float]
+    held_by: str = ""
+    """The trait, or the feature of the gate, that holds the score down."""
 
 
 class PromptRule(Data):
@@ -75,10 +84,12 @@ class Model(Stored):
     """Whether scores are held within the scale."""
     scripted: bool | None = None
     """Whether it was fitted on scripted tasks, where that is known."""
-    judge: Predictor
+    judge: AnyPredictor
     """The generic model, which any prompt that is not in `prompts` gets."""
     guard: Linear | None = None
     """Points that are added whichever predictor scores, and were not left to the fit."""
+    gates: tuple[Gate, ...] = ()
+    """Ceilings on the score, whichever predictor gives it."""
     prompt_column: str = "prompt"
     prompts: dict[str, PromptRule] = Field(default_factory=dict)
     """By `prompt_key`, as is `content`."""
@@ -118,7 +129,8 @@ class Model(Stored):
         predictors = [self.judge, *self.specific.values()]
         predictors += [self.guard] if self.guard else []
         predictors += [self.filter.judge] if self.filter else []
-        return tuple(dict.fromkeys(name for predictor in predictors for name in predictor.features))
+        names = [name for predictor in predictors for name in predictor.features]
+        return tuple(dict.fromkeys([*names, *(gate.feature for gate in self.gates)]))
 
     def content_for(self, prompt: str | None) -> ContentVectors | None:
         return self.content.get(prompt_key(prompt))
@@ -127,7 +139,7 @@ class Model(Stored):
         """Whether the model has a filter of its own that finds the response anomalous."""
         if self.filter is None:
             return False
-        return bool(self.filter.rejects(_as_columns(features, self.filter.judge))[0])
+        return bool(self.filter.rejects(_as_columns(features, self.filter.judge.features))[0])
 
     def explain(
         self, features: Mapping[str, float | None], prompt: str | None = None
@@ -135,25 +147,38 @@ class Model(Stored):
         """Score one response. An absent feature is None, or is left out."""
         predictor, shift = self._predictor_for(prompt)
         parts = [predictor, *filter(None, [self.guard])]
-        columns = _as_columns(features, *parts)
+        summed = [name for part in parts for name in part.features]
+        columns = _as_columns(features, [*summed, *(gate.feature for gate in self.gates)])
         score = sum(float(scores_of(part, columns)[0]) for part in parts) + shift
         if math.isnan(score):
-            absent = ", ".join(name for name, value in columns.items() if np.isnan(value[0]))
+            absent = ", ".join(name for name in summed if np.isnan(columns[name][0]))
             raise MissingFeatureError(
                 f"The model {self.name} needs features that this response lacks: {absent}."
             )
-        contributions = tuple(
-            Contribution(name, features.get(name), float(points[0]))
-            for part in parts
-            for name, points in part.points(columns).items()
-        )
+        points = dict.fromkeys(columns, 0.0)
+        for part in parts:
+            for name, own in part.points(columns).items():
+                points[name] += float(own[0])
         traits = {
             trait: float(self._held(value + shift)[0])
             for trait, value in predictor.traits(columns).items()
             if not np.isnan(value[0])
         }
+        ceilings = sorted(
+            ((float(gate.ceiling(columns)[0]), gate) for gate in self.gates), key=itemgetter(0)
+        )
         held = float(self._held(np.array(score)))
-        return Prediction(held, predictor.baseline + shift, contributions, traits)
+        held_by = self._holder(held, traits, ceilings, isinstance(predictor, Rubric))
+        for ceiling, gate in ceilings:
+            if ceiling < held and gate is ceilings[0][1]:
+                points[gate.feature] += ceiling - score
+                held = float(self._held(np.array(ceiling)))
+            if gate.trait in traits:
+                traits[gate.trait] = float(self._held(np.minimum(traits[gate.trait], ceiling)))
+        contributions = tuple(
+            Contribution(name, features.get(name), points[name]) for name in points
+        )
+        return Prediction(held, predictor.baseline + shift, contributions, traits, held_by)
 
     def predict(self, columns: Columns, prompts: Sequence[str] | None = None) -> Vector:
         """Score many responses. The score is NaN where needed features are absent."""
@@ -166,7 +191,9 @@ class Model(Stored):
                 predictor, shift = self._predictor_for(prompt)
                 own = {name: columns[name][rows] for name in predictor.features}
                 scores[rows] = scores_of(predictor, own) + shift
-        return self._held(scores + scores_of(self.guard, columns) if self.guard else scores)
+        if self.guard:
+            scores = scores + scores_of(self.guard, columns)
+        return self._held(gated(scores, self.gates, columns))
 
     def interval(self, mean: float, tasks: int = 1) -> tuple[float, float] | None:
         """The 90% prediction interval for the raters' mean score over this many tasks."""
@@ -182,7 +209,24 @@ class Model(Stored):
         low, high = self.intervals.bounds(means, tasks)
         return self._held(low), self._held(high)
 
-    def _predictor_for(self, prompt: str | None) -> tuple[Predictor, float]:
+    def _holder(
+        self,
+        score: float,
+        traits: dict[str, float],
+        ceilings: list[tuple[float, Gate]],
+        by_weakest: bool,
+    ) -> str:
+        """From the score and the traits before any gate, and the ceilings from the lowest up."""
+        notable = _NOTABLE * (self.scale[1] - self.scale[0])
+        average = fmean(traits.values()) if traits else score
+        # An answer that is far too short has a weak trait too, but its length is the cause.
+        if ceilings and ceilings[0][0] < max(score, min(average, score + 2 * notable)):
+            return ceilings[0][1].feature
+        return (
+            min(traits, key=traits.__getitem__) if by_weakest and average - score > notable else ""
+        )
+
+    def _predictor_for(self, prompt: str | None) -> tuple[AnyPredictor, float]:
         rule = self.prompts.get(prompt_key(prompt))
         if rule is None:
             return self.judge, 0.0
@@ -192,6 +236,5 @@ class Model(Stored):
         return np.clip(scores, *self.scale) if self.bounded else scores
 
 
-def _as_columns(features: Mapping[str, float | None], *predictors: Predictor) -> Columns:
-    names = (name for predictor in predictors for name in predictor.features)
+def _as_columns(features: Mapping[str, float | None], names: Iterable[str]) -> Columns:
     return {name: np.array([features.get(name)], dtype=float) for name in names}

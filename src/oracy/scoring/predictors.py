@@ -5,7 +5,7 @@ points that each feature adds to it; the points are NaN for a response that it c
 """
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -214,7 +214,14 @@ class Ensemble(Data):
 Predictor = Annotated[Linear | Tree | Ensemble, Field(discriminator="kind")]
 
 
-def scores_of(predictor: Linear | Tree | Ensemble, columns: Columns) -> Vector:
+class Additive(Protocol):
+    @property
+    def baseline(self) -> float: ...
+
+    def points(self, columns: Columns) -> dict[str, Vector]: ...
+
+
+def scores_of(predictor: Additive, columns: Columns) -> Vector:
     scores: Vector = predictor.baseline + np.sum(list(predictor.points(columns).values()), axis=0)
     # Rounding takes away the dust of summing, so that a leaf of 3 gives exactly 3.
     return scores.round(12)

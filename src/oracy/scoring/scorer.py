@@ -8,13 +8,20 @@ from oracy.core.results import ResponseScore, Status
 from oracy.core.task import Task
 from oracy.core.thresholds import Thresholds
 from oracy.feedback import tips
+from oracy.feedback.findings import findings
 from oracy.language.meaning.content_vectors import ContentVectors
-from oracy.measures.catalogue import FEATURE_VERSION, measure
+from oracy.measures.catalogue import FEATURE_VERSION, catalogue, measure
 from oracy.measures.sample import Sample
 from oracy.scoring.advisories import ADVISORIES, advise
 from oracy.scoring.choice import model_for
 from oracy.scoring.model import CONTENT_FEATURES, MissingFeatureError, Model
 from oracy.scoring.screening import REASONS, screen
+
+_GATE_CAUSES = {
+    "on_topic": "some or all of the answer seems to be about something other than the question",
+    "sense": "we could not follow the meaning of much of the answer",
+    "originality": "much of the answer seems to be stock phrases that would fit any question",
+}
 
 
 def score_response(analysis: Analysis, task: Task, model: Model | None = None) -> ResponseScore:
@@ -33,7 +40,7 @@ def score_response(analysis: Analysis, task: Task, model: Model | None = None) -
     )
     content = model.content_for(task.prompt)
     reason, advisories = verdict(sample, content)
-    result = replace(result, reason=reason, advisories=advisories)
+    result = replace(result, reason=reason, advisories=advisories, findings=findings(analysis, reason))
     if reason and reason not in advisories:  # Screening left nothing worth measuring.
         return result
 
@@ -59,6 +66,7 @@ def score_response(analysis: Analysis, task: Task, model: Model | None = None) -
         baseline=prediction.baseline,
         contributions=prediction.contributions,
         traits=prediction.traits,
+        held_by=prediction.held_by,
     )
 
 
@@ -75,6 +83,26 @@ def verdict(sample: Sample, content: ContentVectors | None = None) -> tuple[str,
 def advice_for(reason: str) -> str:
     """What to tell the speaker of an anomalous response."""
     return REASONS.get(reason) or (ADVISORIES[reason].message if reason in ADVISORIES else reason)
+
+
+def held_because(result: ResponseScore) -> str:
+    """What to tell the speaker of what holds the score down; "" if nothing does."""
+    cause, task = result.held_by, result.task
+    if not cause or result.score is None:
+        return ""
+    held = f"Held at {result.score:.1f}"
+    if cause in result.traits:
+        name = cause.removesuffix("_score").replace("_", " ")
+        return f"{held} by {name}: a score follows the weakest parts of an answer."
+    if cause == "time_used" and (share := result.features.get(cause)) is not None:
+        spoke = f"you spoke for about {share * task.expected_seconds:.0f}"
+        if task.time_limit:
+            return f"{held} by its length: {spoke} of the {task.time_limit:g} seconds."
+        return f"{held} by its length: {spoke} seconds, where {task.expected_seconds:g} are usual."
+    if cause in _GATE_CAUSES:
+        return f"{held} because {_GATE_CAUSES[cause]}."
+    declared = catalogue().get(cause)
+    return f"{held} by {declared.label.lower() if declared else cause}."
 
 
 def _warn_of_mismatch(model: Model, analysis: Analysis) -> None:

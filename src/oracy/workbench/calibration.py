@@ -20,6 +20,7 @@ from oracy.formats.tables.manifest import COLUMNS
 from oracy.measures.catalogue import OWN, check_known
 from oracy.scoring.model import CONTENT_FEATURES, Model
 from oracy.scoring.predictors import Linear, scores_of
+from oracy.scoring.rubric import Rubric
 from oracy.workbench import fitted, reading
 from oracy.workbench.evaluation import write_evaluation
 from oracy.workbench.fitted import Training
@@ -96,7 +97,7 @@ def calibrate(
     # Saved analyses bring a text of their own.
     scripted = scripted or bool(is_scripted(measured))
     base, predictor = _base(model, scripted)
-    data = _responses(rated, measured, predictor, scripted)
+    data = _responses(rated, measured, base, predictor, scripted)
     origin = origin_of(manifest, measured, base.features)
     check_thresholds(base, origin, measured)
     origin["scripted"] = scripted
@@ -109,7 +110,7 @@ def calibrate(
         **origin,
     )
     own = tuple(name for name in OWN.get() if name in data.columns)
-    calibration = Calibration(predictor, base.name, blank, reading.directions(), own)
+    calibration = Calibration(base, predictor, blank, reading.directions(), own)
     training = _fit(calibration, rated, data)
     failed = reading.statuses(measured) == Status.UNREADABLE.value
     if failed.any() and "reason" in measured.columns:
@@ -126,8 +127,10 @@ def report_folder(output: Path) -> Path:
     return output.with_name(f"{output.stem}-evaluation")
 
 
-def _base(model: Model | str | Path | None, scripted: bool) -> tuple[Model, Linear]:
+def _base(model: Model | str | Path | None, scripted: bool) -> tuple[Model, Linear | Rubric]:
     base = Model.load(model or ("read-aloud" if scripted else "practice"))
+    if isinstance(base.judge, Rubric) and not base.guard:
+        return base, base.judge
     if not isinstance(base.judge, Linear):
         raise UsageError(f"The model {base.name} is no weighted sum, so it cannot be calibrated.")
     # As a term, its guard keeps its weight as that of `read-aloud` does.
@@ -150,14 +153,21 @@ def _is_scripted(rated: RatedTable) -> bool:
     return bool(has_text.all())
 
 
-def _responses(rated: RatedTable, measured: pd.DataFrame, base: Linear, scripted: bool) -> Rated:
+def _responses(
+    rated: RatedTable,
+    measured: pd.DataFrame,
+    base: Model,
+    predictor: Linear | Rubric,
+    scripted: bool,
+) -> Rated:
     names = reading.feature_names(measured, (), (), scripted=scripted)
-    columns = {name: np.full(len(measured), np.nan) for name in base.features}
-    for name in dict.fromkeys((*names, *base.features)):
-        if tables.find_column(measured, name):
+    needed = (*predictor.features, *(gate.feature for gate in base.gates))
+    columns = {name: np.full(len(measured), np.nan) for name in needed}
+    for name in dict.fromkeys((*names, *needed)):
+        if tables.find_column(measured, name) or name in reading.NEWER_FEATURES:
             columns[name] = reading.read_numbers(measured, name)
     rated.leave_out_unscored(reading.statuses(measured))
-    lacking = np.isnan(scores_of(base, columns))
+    lacking = np.isnan(scores_of(predictor, columns))
     rated.leave_out(lacking, "the model's features cannot be measured, as with no recording")
     data = fitted.rated_responses(rated, columns)
     if scripted or not tables.find_column(measured, "words"):
@@ -177,6 +187,12 @@ def _fit(calibration: Calibration, rated: RatedTable, data: Rated) -> Training:
             "responses, and kept if it lowers the held-out error. `oracy train` can force it."
             for name in calibration.own
             if name not in model.features
+        ),
+        *(
+            f"The gate on {gate.feature} was dropped: your raters put many responses well above "
+            "its ceiling."
+            for gate in calibration.base.gates
+            if gate.feature not in [each.feature for each in model.gates]
         ),
         *rated.account(),
         *fitted.shortcomings(rated, data, ADVISED_RESPONSES),
