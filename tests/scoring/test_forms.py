@@ -13,9 +13,9 @@ def load(tmp_path, content, encoding="utf-8"):
     return Form.load(path)
 
 
-def test_three_forms_ship_and_each_can_be_scored_and_stored():
-    assert shipped_forms() == ["four-task", "repeat-and-interview", "six-task"]
-    for name, count in zip(shipped_forms(), (4, 11, 6), strict=True):
+def test_four_forms_ship_and_each_can_be_scored_and_stored():
+    assert shipped_forms() == ["four-task", "long-turn", "repeat-and-interview", "six-task"]
+    for name, count in zip(shipped_forms(), (4, 8, 11, 6), strict=True):
         form = Form.load(name)
         assert len(models_for(form)) == count
         assert Form.model_validate_json(form.model_dump_json()) == form
@@ -27,6 +27,12 @@ def test_seven_sentences_are_heard_and_four_answers_last_45_seconds():
         t.kind == TaskKind.REPEAT and t.audio.is_file() and t.task.scripted for t in tasks[:7]
     )
     assert [task.speaking_seconds for task in tasks[7:]] == [45] * 4
+
+
+def test_the_long_turn_has_a_cue_card_between_short_questions_and_a_discussion():
+    tasks = Form.load("long-turn").tasks
+    assert [task.speaking_seconds for task in tasks] == [25] * 4 + [120] + [50] * 3
+    assert tasks[4].preparation_seconds == 60 and tasks[4].prompt.count("\n•") == 3
 
 
 def test_an_integrated_task_knows_what_was_read_and_heard():

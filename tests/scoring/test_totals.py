@@ -1,15 +1,20 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oracy.core.errors import UsageError
+from oracy.core.files import MODELS
 from oracy.core.results import ResponseScore, Status, TotalStatus
 from oracy.core.task import Task
 from oracy.scoring.choice import shipped_model
 from oracy.scoring.forms import Form
+from oracy.scoring.model import Model, OwnFilter
 from oracy.scoring.totals import check_total, total
 
+RELEASED = Path(__file__).parents[1] / "released" / "0.1.0" / "shipped"
 SIX = Form.load("six-task")
 MIXED = Form.load("repeat-and-interview")
 UNREADABLE = ResponseScore("r", Status.UNREADABLE, "the file is empty")
@@ -97,9 +102,33 @@ def test_skipping_a_task_never_raises_a_total(sentences, answers, skipped):
 
 
 def test_sentences_are_mapped_and_make_half_of_a_band():
-    # 8 of 10 is worth 3, so the mean is 2.5: 19 of 30, which is band 3.5.
-    result = total("t", scored(*[8] * 7, model="read-aloud") + scored(2, 2, 2, 2), MIXED)
+    # 6 of 10 is worth 2, so the mean is 2.5: 19 of 30, which is band 3.5.
+    result = total("t", scored(*[6] * 7, model="read-aloud") + scored(3, 3, 3, 3), MIXED)
     assert (result.raw, result.scaled, result.cefr, result.scale) == (27.5, 3.5, "B1", (1, 6))
+    assert not result.held
+
+
+@pytest.mark.parametrize(("answers", "band", "level"), [(1, 1.5, "A1"), (1.7, 2.5, "A2")])
+def test_perfect_repeats_cannot_lift_a_test_far_above_its_answers(answers, band, level):
+    result = total("t", scored(*[10] * 7, model="read-aloud") + scored(*[answers] * 4), MIXED)
+    assert (result.scaled, result.cefr, result.held) == (band, level, True)
+    assert result.low <= band <= result.high < 4
+
+
+def test_four_tasks_have_a_step_for_each_raw_point():
+    form = Form.load("four-task")
+    scaled = [total("t", scored(*[raw / 4] * 4), form).scaled for raw in range(16, 3, -1)]
+    assert scaled == [30, 28, 26, 24, 23, 21, 19, 17, 15, 13, 11, 9, 8]
+
+
+def test_the_long_turn_gives_half_bands_at_the_levels_of_six_tasks():
+    form, bands = Form.load("long-turn"), set()
+    for score in np.linspace(1, 4, 61):
+        result, usual = total("t", scored(*[score] * 8), form), total("t", scored(*[score] * 6))
+        assert result.cefr == usual.cefr or (result.scaled, usual.cefr) == (8, "C2")
+        assert result.scale == (1, 9) and result.low <= result.scaled <= result.high
+        bands.add(result.scaled)
+    assert sorted(bands) == list(np.arange(2, 9.5, 0.5))
 
 
 def test_sentences_with_no_form_keep_their_scale_and_get_no_level():
@@ -112,6 +141,15 @@ def test_a_users_own_scale_of_1_to_4_is_not_taken_for_ours():
     own = shipped_model("practice").model_copy(update={"name": "school", "intervals": None})
     result = total("t", scored(2, 3, model="school"), model=own)
     assert (result.scaled, result.cefr, result.low) == (2.5, "", None)
+
+
+@pytest.mark.parametrize("name", ["practice", "speechrater"])
+@pytest.mark.parametrize("folder", [MODELS, RELEASED])
+def test_a_copy_of_ours_from_any_release_keeps_0_to_30_whatever_its_filter(name, folder):
+    own = OwnFilter(judge=shipped_model("speechrater").judge, cutoff=0)
+    copy = Model.load(folder / f"{name}.json").model_copy(update={"name": "ours", "filter": own})
+    result = total("t", scored(3, 3, model="ours"), model=copy)
+    assert (result.scaled, result.cefr) == (23, "B2")
 
 
 def test_two_scales_are_not_totalled_by_guesswork():

@@ -68,6 +68,7 @@ def test_a_saved_assignment_is_a_form_that_scores_and_loads_the_same(site, tmp_p
     total = store.sitting(1).total
     assert site.services.engine.score_test(files, path).scaled == total.scaled
     assert total.scale[1] == top
+    assert (Form.load(path).scale.scripted_lift is not None) == (len(words) == 2)
     load(site, "any.toml", path.read_bytes())
     assert store.assignments.get(2).form == store.assignments.get(1).form == Form.load(path)
 

@@ -43,7 +43,7 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     (folder / "short.toml").write_text(SHORT)
     (folder / "money.toml").write_text(MONEY)
-    forms = (folder / "short.toml", folder / "money.toml", "four-task")
+    forms = (folder / "short.toml", folder / "money.toml", "four-task", "long-turn")
     with running(folder / "data", *(word for form in forms for word in ("--form", form))) as server:
         yield server
 
@@ -159,6 +159,24 @@ def test_an_answer_about_something_else_can_be_recorded_again_in_time(page, serv
     press(page, "Go on")
     see(page, "Saved, with a warning")
     fits(page, "look-over")
+
+
+def test_the_long_turn_shows_its_cue_card_and_ends_in_a_band(page, server):
+    begin(page, server.address, "Timed", form="Long turn")
+    # The listener hears the same words whatever the question, so some tasks are offered again.
+    page.add_locator_handler(page.get_by_role("button", name="Go on"), lambda go_on: go_on.click())
+    for number in range(1, 9):
+        expect(page.get_by_role("heading", name=f"Task {number} of 8")).to_be_visible()
+        if number == 5:
+            see(page, "60 seconds to prepare and 120 seconds to speak")
+            press(page, "Start the task")
+            see(page, "what was difficult about it")
+            fits(page, "cue-card", whole=False)
+        speak(page, "I am ready" if number == 5 else "Start the task")
+    see(page, "Your score")
+    assert float(page.locator(".headline strong").inner_text()) * 2 in range(2, 19)
+    see(page, "of 9")
+    fits(page, "long-turn")
 
 
 def test_old_safari_takes_a_test_and_is_told_when_nothing_has_been_sent(page, server):

@@ -55,6 +55,12 @@ def test_an_offer_can_be_turned_down(site):
     assert learner.states() == ["done", "todo"]
 
 
+@pytest.mark.parametrize(("mode", "limit"), [("timed", 20), ("untimed", None)])
+def test_only_a_timed_answer_has_a_limit(site, mode, limit):
+    site.learner(mode=mode).answer(1, 1)
+    assert site.services.store.result(site.answers()[0]).task.time_limit == limit
+
+
 def test_an_untimed_test_counts_the_last_answer_that_was_scored(site):
     learner = site.learner(mode="untimed")
     assert [learner.answer(1, code) for code in (1, 2, SILENT)] == ["done", "done", "again"]

@@ -17,7 +17,7 @@ Form = Annotated[
         "--form",
         metavar="FORM",
         help="Make each folder one person's test: six-task, four-task, repeat-and-interview, "
-        "or a form file.",
+        "long-turn, or a form file.",
     ),
 ]
 Prompt = Annotated[

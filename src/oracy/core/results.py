@@ -69,3 +69,5 @@ class TestScore:
     cefr: str = ""
     form: str = ""
     scale: tuple[float, float] | None = None
+    held: bool = False
+    """Its scripted tasks would have lifted it too far above its free answers."""

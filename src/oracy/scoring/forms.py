@@ -108,6 +108,8 @@ class Scale(_Strict):
     """The reported score at which each level starts."""
     maps: tuple[Points, ...] = ()
     """For each other scale that a task's model has, pairs of (its score, the task score)."""
+    scripted_lift: float | None = Field(default=None, ge=0)
+    """The most that scripted tasks can raise the mean task score above that of the others."""
 
     @model_validator(mode="after")
     def _rises(self) -> Self:

@@ -1,8 +1,11 @@
 """From the scores of one person's tasks to a total, its interval and its level."""
 
+import hashlib
+import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from math import floor, fsum
+from dataclasses import astuple, dataclass
+from functools import cache
+from math import floor, fsum, inf
 
 import numpy as np
 
@@ -14,6 +17,9 @@ from oracy.scoring.choice import model_for, models_for, scale_map, shipped_model
 from oracy.scoring.forms import Form, Points, Scale, usual_scale
 from oracy.scoring.model import SHIPPED, Model
 from oracy.scoring.screening import TECHNICAL_FAULTS
+
+# `_scoring` of `practice` and `speechrater` in each earlier release, of which users hold copies.
+_RELEASED = ("3b81372f5e03414d", "35f3463cc1084e72")
 
 
 @dataclass(frozen=True)
@@ -58,37 +64,52 @@ def total(
     planned = models_for(form, model) if form else [model] * len(responses)
     models = {at: _model_of(each, planned[at]) for at, each in scored.items()}
     scale = form.scale if form else _scale_without_form(test, list(models.values()))
-    marks = []
+    marks = {}
     for at, each in scored.items():
         points = scale_map(scale, models[at].scale, f"Test {test}: model {each.model}")
-        marks.append(_Mark(_mapped(each.score or 0.0, points), weights[at], models[at], points))
+        marks[at] = _Mark(_mapped(each.score or 0.0, points), weights[at], models[at], points)
 
-    earned = fsum(mark.weight for mark in marks)
-    mean = fsum(mark.score * mark.weight for mark in marks) / earned
-    skipped = bool(lost) and not is_technical_fault(responses[lost[0]])
-    share = earned / fsum(weights) if skipped else 1.0
-    zero = min(0.0, scale.tasks[0])
-
-    def overall(task_mean: float) -> float:
-        return zero + (task_mean - zero) * share
+    # A task that was skipped counts 0, and one that a fault took is like the others.
+    counted = {
+        at: marks[at].score if at in marks else 0.0
+        for at, each in enumerate(responses)
+        if at in marks or not is_technical_fault(each)
+    }
+    mean = _mean(counted, weights)
+    overall = min(mean, _most(form, counted, weights))
+    share = fsum(weights[at] for at in marks) / fsum(weights[at] for at in counted)
 
     # Around the total as it is reported, so that equal scores get equal intervals.
-    bounds = _interval(mean + (_on_a_step(overall(mean), scale) - overall(mean)) / share, marks)
-    low, high = (reported(overall(end), scale) for end in bounds) if bounds else (None, None)
-    scaled = reported(overall(mean), scale)
+    bounds = _interval(_on_a_step(overall, scale) / share, list(marks.values()))
+    low, high = (reported(end * share, scale) for end in bounds) if bounds else (None, None)
+    scaled = reported(overall, scale)
     bottom = 0.0 if scale.table else scale.tasks[0]
     return TestScore(
         test,
         TotalStatus.INCOMPLETE if lost else TotalStatus.SCORED,
         tuple(responses),
-        raw=round(overall(mean) * len(responses), 9),
+        raw=round(mean * len(responses), 9),
         scaled=scaled,
         low=low,
         high=high,
         cefr=cefr_level(scaled, scale),
         form=name,
         scale=(reported(bottom, scale), reported(scale.tasks[1], scale)),
+        held=scaled < reported(mean, scale),
     )
+
+
+def _mean(scores: dict[int, float], weights: list[float]) -> float:
+    earned = fsum(score * weights[at] for at, score in scores.items())
+    return earned / fsum(weights[at] for at in scores)
+
+
+def _most(form: Form | None, scores: dict[int, float], weights: list[float]) -> float:
+    """Saying a sentence back shows nothing of what a speaker can say alone."""
+    if form is None or form.scale.scripted_lift is None:
+        return inf
+    free = {at: score for at, score in scores.items() if not form.tasks[at].kind.scripted}
+    return _mean(free, weights) + form.scale.scripted_lift if free else inf
 
 
 def reported(task_mean: float, scale: Scale) -> float:
@@ -133,21 +154,23 @@ def _scale_without_form(test: str, models: list[Model]) -> Scale:
             "scales. Give a --form that says how to total them, or put them in separate tests."
         )
     # Whatever its name, and whatever filter it was given, one that scores as ours does is ours.
-    shipped = [_scoring(shipped_model(name)) for name in SHIPPED]
-    ours = all(_scoring(each) in shipped for each in models)
+    ours = all(_scoring(each) in _ours() for each in {id(each): each for each in models}.values())
     if ours and scales == {usual_scale().tasks}:
         return usual_scale()
     return Scale.model_construct(tasks=scales.pop())
 
 
-def _scoring(model: Model) -> tuple[object, ...]:
-    return (
-        model.judge,
-        model.guard,
-        model.prompts,
-        model.intervals,
-        model.thresholds or Thresholds(),
-    )
+@cache
+def _ours() -> set[str]:
+    return {*_RELEASED, *(_scoring(shipped_model(name)) for name in SHIPPED)}
+
+
+def _scoring(model: Model) -> str:
+    """A digest of all that decides a model's scores."""
+    deciding = {"judge", "guard", "gates", "prompts", "intervals"}
+    content = model.model_dump(mode="json", include=deciding, exclude_defaults=True)
+    pauses = astuple(model.thresholds or Thresholds())
+    return hashlib.sha256(json.dumps([content, pauses], sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _mapped(score: float, points: Points, *, back: bool = False) -> float:

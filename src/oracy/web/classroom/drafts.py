@@ -155,9 +155,13 @@ def _scale(tasks: list[FormTask], model: Model | None) -> Scale:
     own = {task.kind.scripted: model_for(task.task, model).scale for task in tasks}
     main = own.get(False) or own[True]
     scale = usual_scale() if main == usual_scale().tasks else Scale(tasks=main, table=())
-    if (other := own.get(True, main)) == main:
+    if len(own) == 1:
+        return scale
+    shipped = Form.load("repeat-and-interview").scale
+    stretch = (main[1] - main[0]) / (shipped.tasks[1] - shipped.tasks[0])
+    scale = scale.model_copy(update={"scripted_lift": (shipped.scripted_lift or 0) * stretch})
+    if (other := own[True]) == main:
         return scale
     ends = (other[0], main[0]), (other[1], main[1])
-    shipped = Form.load("repeat-and-interview").scale.maps
-    points = next((each for each in shipped if (each[0], each[-1]) == ends), ends)
+    points = next((each for each in shipped.maps if (each[0], each[-1]) == ends), ends)
     return scale.model_copy(update={"maps": (points,)})
