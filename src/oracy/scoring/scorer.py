@@ -40,7 +40,9 @@ def score_response(analysis: Analysis, task: Task, model: Model | None = None) -
     )
     content = model.content_for(task.prompt)
     reason, advisories = verdict(sample, content)
-    result = replace(result, reason=reason, advisories=advisories, findings=findings(analysis, reason))
+    result = replace(
+        result, reason=reason, advisories=advisories, findings=findings(analysis, reason)
+    )
     if reason and reason not in advisories:  # Screening left nothing worth measuring.
         return result
 
