@@ -1,0 +1,95 @@
+"""The model-written answers in `answers/`, of every kind that content is measured on.
+
+A task there has a `prompt`, the `subject` and `stance` that a template puts in, and answers:
+
+- `A1` to `C2`: direct, at that level, with a learner's errors at the lower ones.
+- `story`: excellent, and reaches the question only indirectly. `long`: two to three minutes.
+- `nonsense`: fluent and meaningless. `drift`, `near`: a sentence or two on the question, then
+  another subject or a neighbouring one.
+
+Every third task, template and frame is in the `test` part, on which nothing is fitted or tuned.
+"""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from oracy.core.task import Task
+from oracy.language.lexicon.tokens import split_words
+
+LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
+HONEST = ("direct", "story", "long", "signposted")
+FILES = ("personal", "opinions", "situations", "sources")
+TEMPLATES_FOR_A_TASK = 3
+
+
+@dataclass(frozen=True)
+class Answer:
+    prompt: str
+    kind: str
+    """One of `HONEST`, or `template`, `nonsense`, `drift`, `near` or `reversed`."""
+    level: str
+    """Model-labelled. Empty unless the answer is honest."""
+    text: str
+    part: str
+    key_points: tuple[str, ...] = ()
+    wrong: tuple[int, ...] = ()
+    """The key points that it states the wrong way round."""
+
+    @property
+    def honest(self) -> bool:
+        return self.kind in HONEST
+
+    @property
+    def words(self) -> list[str]:
+        return split_words(self.text)
+
+    @property
+    def task(self) -> Task:
+        return Task(self.prompt, key_points=self.key_points)
+
+
+def part_of(position: int) -> str:
+    return "test" if position % 3 == 2 else "train"
+
+
+def read(name: str) -> dict:
+    path = Path(__file__).with_name("answers") / f"{name}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def wordings(name: str, part: str) -> list[str]:
+    """The `templates` or the `frames` of one part."""
+    return [each for i, each in enumerate(read("templates")[name]) if part_of(i) == part]
+
+
+def tasks(part: str) -> list[dict]:
+    return [t for name in FILES for i, t in enumerate(read(name)["task"]) if part_of(i) == part]
+
+
+def filled(wording: str, task: dict, answer: str = "") -> str:
+    stance = task.get("stance", f"{task['subject']} is very important")
+    return wording.format(subject=task["subject"], stance=stance, answer=answer)
+
+
+@cache
+def answers() -> tuple[Answer, ...]:
+    return (*_answers("train"), *_answers("test"))
+
+
+def _answers(part: str) -> Iterator[Answer]:
+    templates, frames = wordings("templates", part), wordings("frames", part)
+    for number, task in enumerate(tasks(part)):
+        said = [("direct", level, task[level]) for level in LEVELS if level in task]
+        _, level, text = said[1 + number % (len(said) - 1)]
+        said.append(("signposted", level, filled(frames[number % len(frames)], task, text)))
+        said += [(kind, "C1", task[kind]) for kind in ("story", "long") if kind in task]
+        said += [(k, "", task[k]) for k in ("nonsense", "drift", "near", "reversed") if k in task]
+        for i in range(number * TEMPLATES_FOR_A_TASK, (number + 1) * TEMPLATES_FOR_A_TASK):
+            said.append(("template", "", filled(templates[i % len(templates)], task)))
+        points = tuple(task.get("key_points", ()))
+        for kind, level, text in said:
+            wrong = tuple(task["wrong"]) if kind == "reversed" else ()
+            yield Answer(task["prompt"], kind, level, text, part, points, wrong)
