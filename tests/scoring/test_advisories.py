@@ -5,6 +5,7 @@ import pytest
 from answers import TASKS, task_about
 from builders import sample, speech
 
+from oracy.core.analysis import Turn
 from oracy.language.lexicon.tokens import split_words
 from oracy.language.meaning.content_vectors import ContentVectors
 from oracy.language.syntax.disfluency import mark_disfluencies
@@ -173,7 +174,24 @@ def test_unlike_others():
 def test_too_brief_depends_on_the_time_allowed():
     answer = "I usually walk to work because it is good for me"
     assert raised(answer, speaking_seconds=45) == {"too-brief": False}
-    assert raised(answer, speaking_seconds=15) == {}
+    assert raised(answer, speaking_seconds=12) == {}
+
+
+def test_ten_seconds_of_a_long_task_are_too_brief_however_many_the_words():
+    answer = speech(" ".join(TASKS[0]["strong"].split()[:30]), seconds_per_word=0.33)
+    assert [each.name for each in advise(sample(answer, speaking_seconds=45), {})] == ["too-brief"]
+
+
+def test_an_untimed_answer_has_no_limit_to_overrun():
+    assert raised(TASKS[0]["strong"], speaking_seconds=15, untimed=True) == {}
+
+
+@pytest.mark.parametrize("text", [None, "we went to the park"])
+def test_another_voice_is_noted_and_heard_for_alerts_and_cuts_nobody_short(text):
+    turns = (Turn(1, 0, 2), Turn(2, 2, 4, speech("my father hits me every night").words))
+    analysis = speech("we went to the park", duration=2.0, text=text, turns=turns, voice=1)
+    names = {each.name for each in advise(sample(analysis), {})}
+    assert names - {"too-brief"} == {"several-voices", "alert"}
 
 
 def test_too_long_by_words_or_by_time():

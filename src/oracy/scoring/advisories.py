@@ -13,10 +13,12 @@ from oracy.language.meaning.content_vectors import ContentVectors
 from oracy.language.syntax.connectedness import connectedness
 from oracy.measures import content as content_features
 from oracy.measures.declaration import Feature
+from oracy.measures.fluency import time_used
 from oracy.measures.message import message
 from oracy.measures.sample import Sample
 
 BRIEF_WORDS = 25
+BRIEF_TIME = 0.3
 LONG_WORDS = 1000
 # Fewer words than this say too little to doubt the speaker on.
 FEWEST_TO_JUDGE = 15
@@ -83,7 +85,13 @@ ADVISORIES = {
             "cut-short",
             False,
             "The recording stops while you are still speaking, so the end may be missing. Finish "
-            "within the time, and wait a moment before you stop recording.",
+            "your last sentence a moment before the recording ends.",
+        ),
+        Advisory(
+            "several-voices",
+            False,
+            "More than one person speaks in the recording. Only one was scored, and the others' "
+            "words and time were left out.",
         ),
         Advisory(
             "duplicate",
@@ -106,26 +114,39 @@ def advise(
 ) -> tuple[Advisory, ...]:
     """Every advisory that the response alone can raise. What `features` lacks is measured."""
     analysis = sample.analysis
-    if sample.task.scripted:
-        # The words of a text are not the speaker's, but whatever was said in its place is.
-        given = {words for _, words in find_alerts(split_words(sample.task.text or ""))}
-        said = {words for _, words in find_alerts(split_words(analysis.recognized))}
-        raised = {"cut-short": is_cut_short(analysis), "alert": bool(said - given)}
-        return tuple(ADVISORIES[name] for name, is_raised in raised.items() if is_raised)
-    if not analysis.spoken:
-        return ()
+    raised = {
+        "cut-short": is_cut_short(analysis),
+        "several-voices": analysis.voices > 1,
+        "alert": _has_alert(sample),
+    }
+    extreme: dict[str, bool] = {}
+    if analysis.spoken and not sample.task.scripted:
+        of_words, extreme = _judge_words(sample, features, content)
+        raised |= of_words
+    return tuple(
+        replace(advisory, fatal=True) if extreme.get(name) else advisory
+        for name, advisory in ADVISORIES.items()
+        if raised.get(name)
+    )
+
+
+def _judge_words(
+    sample: Sample, features: Mapping[str, float | None], content: ContentVectors | None
+) -> tuple[dict[str, bool], dict[str, bool]]:
+    """Which advisories a spontaneous answer's words raise, and which are then fatal."""
 
     def value(feature: Feature, absent: float) -> float:
         found = features[feature.name] if feature.name in features else feature(sample)
         return absent if found is None else found
 
     text = message(sample)
-    spoken = [word.text for word in analysis.spoken]
+    spoken = [word.text for word in sample.analysis.spoken]
     enough = len(text) >= FEWEST_TO_JUDGE
     repeated = value(content_features.repetitiveness, 0.0)
     copied = value(content_features.prompt_copying, 0.0)
     relevance = value(content_features.relevance, 1.0)
-    allowed = sample.task.speaking_seconds
+    # Half a word a second is slow for a beginner.
+    fewest = min(BRIEF_WORDS, sample.task.expected_seconds / 2)
 
     raised = {
         "repetitive": len(spoken) >= FEWEST_TO_JUDGE and repeated >= 0.45,
@@ -134,12 +155,8 @@ def advise(
         "off-topic": enough and relevance < 0.5,
         "missing-key-concepts": value(content_features.key_points, 1.0) < 0.4,
         "unlike-others": enough and content is not None and content.is_unlike(text.words),
-        # Half a word a second is slow for a beginner.
-        "too-brief": len(text) < min(BRIEF_WORDS, (allowed or BRIEF_WORDS * 2) / 2),
+        "too-brief": len(text) < fewest or value(time_used, 1.0) < BRIEF_TIME,
         "too-long": len(text) > LONG_WORDS or _overran(sample),
-        "cut-short": is_cut_short(analysis),
-        # A repair can take out the very words that matter, and a filler can split them.
-        "alert": bool(find_alerts(spoken) or find_alerts(text.words)),
     }
     extreme = {
         # A beginner reuses a short frame, such as `there is a`, but not whole sentences.
@@ -147,17 +164,28 @@ def advise(
         "restates-prompt": copied >= 0.8 and not _adds_an_idea(sample),
         "off-topic": relevance < SURELY_OFF_TOPIC and len(text) >= SURE_FROM_WORDS,
     }
-    return tuple(
-        replace(ADVISORIES[name], fatal=True) if extreme.get(name) else ADVISORIES[name]
-        for name, is_raised in raised.items()
-        if is_raised
-    )
+    return raised, extreme
+
+
+def _has_alert(sample: Sample) -> bool:
+    analysis = sample.analysis
+    if any(find_alerts([word.text for word in turn.words]) for turn in analysis.others):
+        return True
+    if sample.task.scripted:
+        # The words of a text are not the speaker's, but whatever was said in its place is.
+        given = {words for _, words in find_alerts(split_words(sample.task.text or ""))}
+        return any(words not in given for _, words in find_alerts(split_words(analysis.recognized)))
+    # A repair can take out the very words that matter, and a filler can split them.
+    spoken = [word.text for word in analysis.spoken]
+    return bool(find_alerts(spoken) or find_alerts(message(sample).words))
 
 
 def is_cut_short(analysis: Analysis) -> bool:
     """Speech is heard up to the end of the recording, and has not died away there."""
     sound = analysis.sound
     if not sound or not sound.power or not analysis.tokens:
+        return False
+    if analysis.turns and analysis.turns[-1].voice != analysis.voice:
         return False
     end = max([analysis.tokens[-1].end, *(span.end for span in analysis.fragments)])
     last = sound.power[-round(LAST_SECONDS / FRAME_SECONDS) :]
@@ -174,5 +202,5 @@ def _adds_an_idea(sample: Sample) -> bool:
 
 
 def _overran(sample: Sample) -> bool:
-    allowed, tokens = sample.task.speaking_seconds, sample.analysis.tokens
-    return allowed is not None and tokens[-1].end - tokens[0].start > 1.5 * allowed
+    limit = sample.task.time_limit
+    return limit is not None and sample.analysis.response_seconds > 1.5 * limit
