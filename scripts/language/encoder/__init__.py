@@ -1,0 +1,1 @@
+"""Fitting the text encoder: `prepare` its examples, `train` it, then `calibrate` and `measure`."""
