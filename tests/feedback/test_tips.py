@@ -1,82 +1,181 @@
 from dataclasses import replace
 
-from builders import heard, speech, timeline, word
+import pytest
+from builders import heard, word
 
-from oracy.core.analysis import Outcome, Phone
+from oracy.core.analysis import Disfluency, Outcome, Phone
+from oracy.core.findings import Finding, FindingKind
 from oracy.core.results import ResponseScore, Status
 from oracy.core.task import Task
-from oracy.feedback.sounds import SOUNDS, ipa, sounds_to_practise
-from oracy.feedback.tips import things_to_work_on
+from oracy.feedback.tips import advise, scored_answers
+from oracy.language.lexicon.pronouncing import pronunciations
 
-GOOD = {"development": 1, "phonation_ratio": 0.9, "wpsecutt": 2.6, "relevance": 0.99, "dpsec": 0}
-GOOD |= {"prosody": 9, "language_use": 8, "mattr": 0.85, "pronunciation": 9}
-
-
-def tips(analysis, task=None, **features):
-    result = ResponseScore(
-        "r", Status.SCORED, features=GOOD | features, analysis=analysis, task=task or Task()
-    )
-    return things_to_work_on([result, None])
+STRONG = (
+    "my uncle runs a small bakery which opens at five because the fishermen need bread before "
+    "they sail and although he complains about the hours he would be miserable if he retired"
+)
+GOOD = {"pronunciation": 9, "pitch_variation": 3, "language_use": 8, "subordination": 0.4}
+GOOD |= {"time_used": 0.9, "specificity": 0.9, "completeness": 1}
 
 
-def said(text, *phones):
-    return word(text, phones=tuple(Phone(p, 0, 0, score=s, heard=h) for p, s, h in phones))
+def spoken(script, seconds=0.3, **fields):
+    """A number is a pause, `word+` was said twice, and `word!` was hard to understand."""
+    words, now = [], 0.0
+    for token in script.split():
+        if token[0].isdigit():
+            now += float(token)
+            continue
+        text = token.rstrip("+!")
+        phones = tuple(Phone(each.rstrip("012"), now, now) for each in pronunciations(text)[0])
+        repeated = Disfluency.REPETITION if "+" in token else None
+        rating = {"score": 4.0, "flagged": True} if "!" in token else {"score": 9.5}
+        words.append(word(text, now, now + seconds, phones=phones, disfluency=repeated, **rating))
+        now += seconds
+    return heard(words, **fields)
 
 
-def test_the_greatest_needs_come_first_with_the_speakers_own_evidence():
-    analysis = timeline("I 0-0.2 | like 0.2-0.5 | um 2.9-3.2 | parks 4.4-5")
-    found = tips(analysis, phonation_ratio=0.3, development=0.4, dpsec=0.2, prosody=8)
-    titles = [tip.title for tip in found]
-    assert titles == ["Keep going", "Say more about each idea", "Use fewer fillers"]
-    assert "The longest was 2.4 seconds, after “I like”" in found[0].advice
-    assert "had 3 words" in found[1].advice
+def result(analysis, features=(), **fields):
+    fields = {"task": Task(text=analysis.text), "score": 3.5, "scale": (1, 4)} | fields
+    features = GOOD | dict(features)
+    return ResponseScore("r", Status.SCORED, features=features, analysis=analysis, **fields)
 
 
-def test_a_strong_answer_gets_two_things_and_no_false_charge():
-    titles = {tip.title for tip in tips(speech("a fine answer"))}
-    assert len(titles) == 2
-    assert not titles & {"Answer the question", "Use fewer fillers", "Build up your pace"}
+def advice(*results):
+    return advise(scored_answers(results))
 
 
-def test_a_scripted_task_names_omitted_words_and_not_ideas():
-    analysis = heard([word("we", 0, 1), word("call", 1, 1, outcome=Outcome.OMITTED)])
-    found = tips(analysis, Task(text="We call"), completeness=0.5, development=0)
-    assert "did not hear “call”" in found[0].advice
-    assert "Say more about each idea" not in [tip.title for tip in found]
+def titles(*results):
+    return [tip.title for tip in advice(*results).tips]
 
 
-def test_misread_words_are_named_and_only_a_near_miss_gets_advice_on_its_sounds():
-    sheep = replace(said("sheep", ("SH", 2, None), ("IY", 0.5, "IH"), ("P", 2, None)), flagged=True)
-    for other, sounds in (("ship", ["i"]), ("horse", [])):
-        misread = replace(sheep, end=1, outcome=Outcome.MISPRONOUNCED, heard=other)
-        assert [sound.ipa for sound in sounds_to_practise([misread])] == sounds
-        found = tips(heard([misread]), Task(text="sheep"), fidelity=0, pronunciation=5)
-        assert f"We heard “{other}” for “sheep”" in found[0].advice
-        assert ("Practise a few words" in [tip.title for tip in found]) == bool(sounds)
+def tense(at, said, better):
+    return Finding(FindingKind.GRAMMAR, "tense", at, at + 1, said, better, 0.9)
 
 
-def test_a_sound_that_is_always_wrong_outranks_a_common_one_that_slips():
-    words = [said("think", ("TH", 0.5, "S")), said("three", ("TH", 0.2, "S"))]
-    words += [said("top", ("T", 1.0, None))] * 4 + [said("two", ("T", 2.0, None))] * 30
-    words += [said("very", ("V", 1.0, "W")), said("sun", ("S", 1.4, None), ("N", 1.9, None))]
-    first, second, third = sounds_to_practise(words)
-    assert (first.ipa, first.heard, [w.text for w in first.examples]) == (
-        "θ",
-        "s",
-        ["three", "think"],
-    )
-    assert (second.ipa, [w.text for w in second.examples]) == ("t", ["top"])
-    assert (third.ipa, third.heard) == ("v", None)
+def reading(text, **changes):
+    words = (replace(each, outcome=Outcome.SAID) for each in spoken(text.lower()).words)
+    return heard([replace(each, **changes.get(each.text, {})) for each in words], text=text)
 
 
-def test_a_word_that_no_dictionary_has_is_no_example():
-    assert sounds_to_practise([said("canarywret", ("T", 0.5, None))]) == []
+OMITTED = {"outcome": Outcome.OMITTED}
+PAST = "last year we go to rome and we see the forum which is older than our town"
+PLANTED = {
+    "Pause less": (
+        result(spoken(STRONG.replace("runs a", "runs 1 a 2.4").replace("about", "about 0.8"))),
+        "3 times, for 4 seconds in all. The longest stop was 2.4 seconds after “uncle runs a”",
+    ),
+    "Say “uh” and “um” less": (
+        result(spoken(STRONG.replace(" the ", " um the uh "))),
+        "4 times, as in “five because um the uh”",
+    ),
+    "Say it once": (
+        result(spoken(STRONG.replace(" he ", " he+ he "))),
+        "3 times, as in “although he he complains”",
+    ),
+    "Speak a little faster": (result(spoken(STRONG, 0.6)), "about 100 words a minute"),
+    "Make key words stand out": (result(spoken(STRONG), {"pitch_variation": 0.5}), "one note"),
+    "Say some words more clearly": (
+        result(spoken(STRONG.replace("bakery", "bakery!")), {"pronunciation": 6}),
+        "“bakery” was hard to understand",
+    ),
+    "Say more": (
+        result(
+            spoken(STRONG), {"time_used": 0.2}, task=Task("Describe a job.", speaking_seconds=45)
+        ),
+        "about 9 of your 45 seconds",
+    ),
+    "Answer the question": (
+        result(spoken(STRONG), advisories=("off-topic",), task=Task("Describe a film.")),
+        "“miserable”",
+    ),
+    "Use your own ideas": (result(spoken(STRONG), advisories=("template",)), "any question"),
+    "Say something new": (
+        result(spoken(f"{STRONG} my uncle runs a small bakery"), advisories=("repetitive",)),
+        "“my uncle runs a small bakery”",
+    ),
+    "Cover the main points": (
+        result(spoken(STRONG), {"key_points": 0.3}, task=Task(key_points=("a", "b", "c"))),
+        "about 1 of the 3 main points",
+    ),
+    "Use the past tense": (
+        result(spoken(PAST), findings=(tense(3, "go", "went"), tense(8, "see", "saw"))),
+        "Two verbs needed the past tense. You said “last year we go to rome”. ",
+    ),
+    "Join your ideas": (
+        result(
+            spoken(
+                "i have a dog he is brown we walk every day he likes the park i feed him at six"
+            ),
+            {"language_use": 3.5, "subordination": 0},
+        ),
+        "never said “because”",
+    ),
+    "Choose more exact words": (
+        result(spoken(f"{STRONG} it is good bread and a good job in a good town")),
+        "“good” 3 times",
+    ),
+    "Say every word": (result(reading("We call it bear", call=OMITTED)), "not hear “call”"),
+    "Say the words of the text": (
+        result(reading("The Sheep ran", sheep={"heard": "ship"})),
+        "“ship” for “Sheep”",
+    ),
+}
 
 
-def test_good_speech_has_no_sound_to_practise():
-    assert sounds_to_practise([said("sun", ("S", 1.9, None), ("N", None, None))]) == []
+@pytest.mark.parametrize("title", PLANTED)
+def test_a_planted_weakness_is_the_only_tip_and_has_the_speakers_own_evidence(title):
+    planted, evidence = PLANTED[title]
+    assert titles(planted) == [title]
+    assert evidence in advice(planted).tips[0].advice
 
 
-def test_every_phone_has_its_own_symbol_and_an_unstressed_ah_is_schwa():
-    assert len({symbol for symbol, _ in SOUNDS.values()}) == 39
-    assert [ipa(Phone("AH", 0, 0, stress)) for stress in (0, 1)] == ["ə", "ʌ"]
+def test_a_strong_answer_gets_praise_and_no_tip_for_resting_between_ideas():
+    found = advice(result(spoken(STRONG.replace(" and ", " 1.2 and "))))
+    assert found.tips == [] and found.strength
+
+
+def test_one_correction_is_no_pattern_in_a_strong_answer():
+    one = {"findings": (tense(3, "go", "went"),)}
+    assert titles(result(spoken(PAST), **one)) == []
+    assert titles(result(spoken(PAST), {"language_use": 5}, **one)) == ["Use the past tense"]
+
+
+def test_a_speaker_who_joins_ideas_is_not_told_to():
+    assert titles(result(spoken(STRONG), {"language_use": 3, "subordination": 0.1})) == []
+
+
+def test_one_word_says_nothing_of_pace_or_melody():
+    assert titles(result(reading("Sheep"), {"pitch_variation": 0.1})) == []
+
+
+def test_a_word_that_may_have_been_misheard_is_none_to_practise():
+    guess = replace(spoken("bakery!").words[0], confidence=0.3)
+    assert titles(result(heard([guess]), {"pronunciation": 5})) == []
+
+
+@pytest.mark.parametrize(
+    ("held_by", "first"),
+    [("delivery_score", "Say “uh” and “um” less"), ("language_use_score", "Use the past tense")],
+)
+def test_the_trait_that_holds_the_score_down_comes_first(held_by, first):
+    analysis = spoken(f"{PAST} um and uh then um we uh left um at uh six um")
+    findings = (tense(3, "go", "went"), tense(8, "see", "saw"))
+    assert titles(result(analysis, findings=findings, held_by=held_by))[0] == first
+
+
+def test_a_reader_who_stops_is_told_where():
+    left = dict.fromkeys(("over", "the", "hill"), OMITTED)
+    [tip] = advice(result(reading("Two sheep ran over the hill", **left))).tips
+    assert "stopped after “Two sheep ran”, with 3 words left" in tip.advice
+
+
+def test_a_test_names_the_task_that_needs_the_tip():
+    [tip] = advice(None, result(spoken(STRONG)), PLANTED["Use your own ideas"][0]).tips
+    assert tip.advice.startswith("Task 3: ")
+
+
+def test_a_template_earns_no_praise_for_its_language():
+    text = "this matters because it is undoubtedly a profound and controversial dilemma"
+    assert advice(result(spoken(text))).strength.title == "You used advanced words"
+    learnt = advice(result(spoken(text), advisories=("template",)))
+    assert learnt.strength.title in ("Your words were clear", "You spoke smoothly")

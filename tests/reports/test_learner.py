@@ -5,13 +5,15 @@ import wave
 from dataclasses import replace
 
 import pytest
-from builders import heard, word
+from builders import heard, speech, word
 
-from oracy.core.analysis import Outcome, Phone
-from oracy.core.results import Contribution, ResponseScore, Status
+from oracy.core.analysis import Outcome, Phone, Turn
+from oracy.core.findings import Finding, FindingKind
+from oracy.core.results import Contribution, ResponseScore, Status, TestScore, TotalStatus
 from oracy.core.task import Task
+from oracy.reports.classwide import Classwide
 from oracy.reports.index import render_index
-from oracy.reports.learner import SCRIPT, render_response, render_test
+from oracy.reports.learner import SCRIPT, render_response, render_test, unblamed
 from oracy.scoring.totals import total
 
 THINK = (Phone("TH", 1.2, 1.3, score=0.4, heard="S"), Phone("IH", 1.3, 1.6, 1, score=2.0))
@@ -32,7 +34,15 @@ RESULT = ResponseScore(
     baseline=2.3,
     contributions=(Contribution("pronunciation", 8.0, 0.45), Contribution("wpsec", 1.5, -0.25)),
     traits={"delivery_score": 2.8},
+    features={"pronunciation": 6.0},
     analysis=heard(WORDS),
+    findings=(Finding(FindingKind.SOUND, "substitution", 1, 2, "s", "θ", 0.9, 1.2, 1.3),),
+)
+TEACHED = Finding(FindingKind.GRAMMAR, "verb-form", 1, 2, "teached", "taught", 0.9, 0.4, 0.8)
+CORRECTED = replace(
+    RESULT,
+    analysis=speech("she teached us in small school"),
+    findings=(TEACHED, Finding(FindingKind.GRAMMAR, "article", 4, 4, "", "a", 0.8, 1.6, 1.6)),
 )
 NOISY = ResponseScore("b", Status.ANOMALOUS, "too-noisy")
 HOSTILE = '"><script>alert(1)</script>'
@@ -99,24 +109,34 @@ def test_a_page_needs_nothing_else_and_users_text_stays_text():
 
 
 @pytest.fixture(scope="module")
-def browser_page():
+def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("Chromium is not installed")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser.new_page(viewport={"width": 360, "height": 700})
+        yield browser
         browser.close()
 
 
-def test_a_click_plays_one_word_and_shows_its_sounds(browser_page):
+@pytest.fixture
+def browser_page(browser):
+    with browser.new_page(viewport={"width": 360, "height": 700}) as page:
+        yield page
+
+
+def silence():
     content = io.BytesIO()
     with wave.open(content, "wb") as file:
         file.setparams((1, 2, 8000, 0, "NONE", ""))
         file.writeframes(bytes(2 * 8000 * 4))
-    browser_page.set_content(render_response(RESULT, (content.getvalue(), "audio/wav")))
-    browser_page.locator(".examples").get_by_text("think").click()
+    return content.getvalue(), "audio/wav"
+
+
+def test_a_click_plays_one_word_and_shows_its_sounds(browser_page):
+    browser_page.set_content(render_response(RESULT, silence()))
+    browser_page.locator(".tips").get_by_role("button", name="think").click()
     assert "/θɪ/" in browser_page.inner_text(".detail")
     assert "/θ/ sounded like /s/" in browser_page.inner_text(".detail")
     audio = "document.querySelector('audio')"
@@ -124,6 +144,40 @@ def test_a_click_plays_one_word_and_shows_its_sounds(browser_page):
     assert browser_page.evaluate(f"{audio}.played.start(0)") == pytest.approx(1.16, abs=0.02)
     assert not browser_page.evaluate(f"{audio}.ended")
     assert browser_page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_click_on_a_correction_shows_it_and_plays_its_phrase(browser_page):
+    browser_page.set_content(render_response(CORRECTED, silence()))
+    browser_page.locator(".words").get_by_text("taught").click()
+    assert "irregular" in browser_page.inner_text(".detail")
+    audio = "document.querySelector('audio')"
+    browser_page.wait_for_function(f"{audio}.paused && {audio}.currentTime > 1.6")
+    assert not browser_page.evaluate(f"{audio}.ended")
+    assert browser_page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+VOICES = """<script>
+window.said = [];
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+Object.defineProperty(window, "speechSynthesis", { value: {
+  getVoices: () => [
+    { name: "remote", lang: "en-US", localService: false, default: true },
+    { name: "local", lang: "%s", localService: true, default: false },
+  ],
+  speak: (utterance) => said.push([utterance.text, utterance.voice.name]),
+  cancel() {}, addEventListener() {},
+} });
+</script>"""
+
+
+@pytest.mark.parametrize(("local", "said"), [("en-GB", [["think", "local"]]), ("de-DE", [])])
+def test_only_a_local_english_voice_says_a_word(browser_page, local, said):
+    page = browser_page
+    page.set_content(render_response(RESULT).replace("<body>", "<body>" + VOICES % local))
+    button = page.locator(".tips .say")
+    assert button.is_visible() == bool(said)
+    button.dispatch_event("click")
+    assert page.evaluate("said") == said
 
 
 def test_the_index_shows_a_page_at_a_time_and_searches_and_sorts_all_rows(browser_page):
@@ -161,7 +215,7 @@ def test_a_range_claims_its_coverage_only_where_that_was_measured(model, checked
 
 def test_a_misread_word_shows_what_was_heard_and_no_fault_in_sounds_never_attempted():
     misread = replace(WORDS[1], outcome=Outcome.MISPRONOUNCED, heard="guess")
-    page = render_response(replace(RESULT, analysis=heard([WORDS[0], misread])))
+    page = render_response(replace(RESULT, analysis=heard([WORDS[0], misread]), findings=()))
     assert "think heard “guess”" in text_of(page)
     assert 'data-phones="θ ɪ"' in page and "Sounds to practise" not in page
 
@@ -172,12 +226,64 @@ def test_a_reader_is_never_told_of_an_offensive_word_that_the_text_lacks():
     own = word("cock", 2, 2.4, outcome=Outcome.SAID)
     result = replace(
         RESULT,
-        analysis=heard([misread, added, own]),
+        analysis=heard([misread, added, own], text="beach cock"),
         task=Task(text="beach cock"),
         features={"fidelity": 0.5, "pronunciation": 4},
     )
     page = render_response(result)
     assert "beach heard another word (a word) cock" in text_of(page)
     assert "We heard another word for “beach”" in page
-    assert "worth practising not heard filler" in text_of(page)
+    assert "worth practising not heard “uh”" in text_of(page)
     assert "bitch" not in page and "shit" not in page
+
+
+def test_a_correction_stands_in_the_transcript_with_both_phrases_and_a_reason():
+    text = text_of(render_response(CORRECTED))
+    assert "She teached taught us in a small school ." in text
+    assert "You said she teached us in Better she taught us in Hear “Teach” is irregular" in text
+    assert "One verb needed another form" in text
+
+
+def test_a_strong_answer_is_told_so_and_no_more():
+    good = replace(RESULT, analysis=speech("my uncle runs a small bakery near the harbour"))
+    good = replace(good, features={}, findings=())
+    assert "little to fix" in render_response(replace(good, score=3.8))
+    assert "little to fix" not in render_response(good)
+
+
+def test_the_report_says_what_holds_the_score_down_but_never_blames_a_broken_recording():
+    short = replace(RESULT, held_by="time_used", features={"time_used": 0.2})
+    assert "Held at 2.5 by its length" in render_response(short)
+    assert not re.search("Held at|Say more", render_response(unblamed(short)))
+
+
+def test_another_voice_is_shown_apart_and_the_scored_one_is_named():
+    turns = (Turn(1, 0, 0.1, (word("why", 0, 0.05), word("shit", 0.05, 0.1))), Turn(2, 0.2, 3.5))
+    page = render_response(replace(RESULT, analysis=heard(WORDS, turns=turns, voice=2)))
+    assert "2 people speak in this recording. This report is about speaker 2" in page
+    assert "Speaker 1, not scored: Why (a word) I 0.8 s think" in text_of(page)
+
+
+def test_a_total_says_how_its_scales_combine_and_what_its_level_means():
+    read = replace(RESULT, score=8.0, scale=(0, 10), task=Task(text="I think so"), traits={})
+    test = TestScore("t", TotalStatus.SCORED, (read, read, RESULT), 9, 3.5, cefr="B1", scale=(1, 6))
+    text = text_of(render_test(test))
+    assert (
+        "2 set sentences got 8.0 out of 10 on average and your free answer got 2.5 out of 4" in text
+    )
+    assert "a score out of 6" in text and "B1 means intermediate" in text
+    assert not re.search("CEFR|rater", text)
+
+
+def test_the_index_has_each_learners_traits_and_what_the_class_shares():
+    rows = [
+        {"id": id, "test": id[:3], "status": "scored", "scale": "1 to 4", "delivery_score": score}
+        for id, score in (("ana1", 2.0), ("ana2", 3.0), ("ben1", 4.0))
+    ]
+    classwide = Classwide()
+    for learner, found in (("ana", CORRECTED.findings * 2), ("ben", [TEACHED]), ("cy", [])):
+        classwide.add(learner, [*found, *RESULT.findings])
+    text = text_of(render_index(rows, [{"test": "ana"}], ["delivery_score"], classwide))
+    assert "Delivery 3.0 of 4 on average" in text and "Responses ana 2.5" in text
+    assert "Verb forms 2 of 3 “teached” for “taught” ana , ben" in text
+    assert "/θ/ 3 of 3 said as /s/" in text and "Articles" not in text

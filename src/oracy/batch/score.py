@@ -23,6 +23,7 @@ from oracy.engine import load_form
 from oracy.formats import unrecorded
 from oracy.formats.outputs import Outputs
 from oracy.reports import rows
+from oracy.reports.classwide import Classwide
 from oracy.reports.index import render_index
 from oracy.reports.rows import Row
 from oracy.scoring.choice import load_model, models_for
@@ -145,6 +146,7 @@ class _Tally:
     model: Model | None
     tests: dict[str, Row] = field(default_factory=dict)
     signatures: dict[int, Signature | None] = field(default_factory=dict)
+    classwide: Classwide = field(default_factory=Classwide)
     _under_way: dict[str, dict[int, Scored]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -165,6 +167,9 @@ class _Tally:
         link = "" if response.test else self._write(self._pages[index], scored.page)
         self.spool[index] = row | {"report": link}
         self.findings[index] = findings.finding_rows(response, scored.result.findings)
+        if scored.result.status == Status.SCORED or scored.result.findings:
+            learner = response.cells.get("speaker") or response.test or response.id
+            self.classwide.add(learner, scored.result.findings)
         if response.test:
             self._join(self._test_numbers[response.test], index, scored)
 
@@ -227,6 +232,7 @@ def _write_tables(tally: _Tally, manifest_columns: list[str], out: Path) -> Summ
     tally.outputs.write_table(out / RESPONSES, response_rows(), columns)
     tally.outputs.write_table(out / TESTS, tests, rows.TEST_COLUMNS)
     tally.outputs.write_table(out / FINDINGS, chain.from_iterable(tally.findings), findings.COLUMNS)
-    tally.outputs.write_text(out / INDEX, render_index(response_rows(), tests))
+    page = render_index(response_rows(), tests, traits, tally.classwide)
+    tally.outputs.write_text(out / INDEX, page)
     first = list(islice(response_rows(), PREVIEW_ROWS))
     return Summary(statuses, len(tests), tally.runner.counts, first, tests[:PREVIEW_ROWS])

@@ -1,8 +1,10 @@
 """All the findings of one response, in the order of its words."""
 
 from oracy.core.analysis import Analysis
-from oracy.core.findings import Finding
+from oracy.core.findings import Finding, FindingKind
 from oracy.feedback.miscues import miscue_findings
+from oracy.feedback.spelling import is_withheld
+from oracy.language.lexicon.offensive import is_offensive
 
 # With these faults the words are guesses, or are those of some other task.
 _MISHEARD = frozenset(
@@ -17,5 +19,13 @@ def findings(analysis: Analysis, reason: str = "") -> tuple[Finding, ...]:
     """`reason` is why the response has no score. One that is only too brief keeps its findings."""
     if reason in _MISHEARD:
         return ()
-    found = miscue_findings(analysis)
+    found = [each for each in miscue_findings(analysis) if _is_fit(each, analysis)]
     return tuple(sorted(found, key=lambda each: (each.word_start, each.word_end)))
+
+
+def _is_fit(finding: Finding, analysis: Analysis) -> bool:
+    """Nobody is taught an offensive word, or corrected in one that we may only have guessed."""
+    if finding.kind == FindingKind.WORD:
+        return True
+    words = analysis.words[finding.word_start : finding.word_end]
+    return not is_offensive(finding.suggestion) and not any(map(is_withheld, words))

@@ -13,7 +13,18 @@ Row = dict[str, Any]
 RESULT_COLUMNS = (
     *("id", "audio", "test", "task", "status", "reason", "advisories", "score", "model", "scale"),
 )
-DETAIL_COLUMNS = ("words", "low", "high", "prompt", "text", "report", "held_by", "voice", "voices")
+DETAIL_COLUMNS = (
+    "words",
+    "low",
+    "high",
+    "prompt",
+    "text",
+    "report",
+    "held_by",
+    "voice",
+    "voices",
+    "other_words",
+)
 TEST_COLUMNS = (
     *("test", "status", "responses", "raw", "scaled", "low", "high", "cefr"),
     *("scored", "scale", "form", "report"),
@@ -23,6 +34,7 @@ FEATURE_PREFIX = "feature_"
 
 
 def response_row(result: ResponseScore, *, audio: str = "", test: str = "", task: str = "") -> Row:
+    others = result.analysis.others if result.analysis else ()
     return {
         "id": result.id,
         "audio": audio,
@@ -43,6 +55,7 @@ def response_row(result: ResponseScore, *, audio: str = "", test: str = "", task
         "held_by": result.held_by,
         "voice": result.analysis and result.analysis.voice,
         "voices": (result.analysis and result.analysis.voices) or None,
+        "other_words": " / ".join(turn.text for turn in others),
         **{FEATURE_PREFIX + each.feature: each.value for each in result.contributions},
     }
 

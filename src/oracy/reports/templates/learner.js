@@ -6,6 +6,27 @@ function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+// A voice that is not local would send the words to its maker's server.
+function localVoice() {
+  const voices = window.speechSynthesis?.getVoices() ?? [];
+  const english = voices.filter((voice) => voice.localService === true && /^en\b/i.test(voice.lang.replace("_", "-")));
+  const rank = (voice) => 2 * voice.default + /^en.us/i.test(voice.lang);
+  return english.sort((a, b) => rank(b) - rank(a))[0];
+}
+
+function offerVoice() {
+  const none = !localVoice();
+  for (const button of document.querySelectorAll(".say")) button.hidden = none;
+}
+
+function say(words) {
+  const voice = localVoice();
+  if (!voice) return;
+  for (const player of players) player.pause();
+  speechSynthesis.cancel();
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { voice, lang: voice.lang, rate: 0.85 }));
+}
+
 function describe(word) {
   const parts = [element("strong", word.textContent)];
   const phones = word.dataset.phones.split(" ").filter(Boolean).map((each) => each.split("!"));
@@ -15,10 +36,17 @@ function describe(word) {
     ipa.append("/");
     parts.push(ipa);
   }
-  const notes = phones.filter(([, heard]) => heard).map(([a, b]) => `/${a}/ sounded like /${b}/`);
+  const notes = phones
+    .filter(([, heard]) => heard !== undefined)
+    .map(([symbol, heard]) => `/${symbol}/ ${heard ? `sounded like /${heard}/` : "was not heard"}`);
   if (word.dataset.score) notes.unshift(`${word.dataset.score} of 10`);
   if (word.title) notes.unshift(word.title);
-  return [...parts, element("span", notes.join(" · "), "muted")];
+  parts.push(element("span", notes.join(" · "), "muted"));
+  if (word.dataset.model && localVoice()) {
+    parts.push(element("button", "said well", "say"));
+    parts.at(-1).dataset.say = word.dataset.model;
+  }
+  return parts;
 }
 
 for (const answer of document.querySelectorAll(".answer")) {
@@ -46,9 +74,18 @@ for (const answer of document.querySelectorAll(".answer")) {
     }
     if (!audio.paused) frame = requestAnimationFrame(follow);
   };
+  const playPart = ({ dataset }) => {
+    const [start, end] = [Number(dataset.start), Number(dataset.end)];
+    if (audio && end > start) play(start - MARGIN, end + MARGIN);
+  };
   const rove = (to) => words.forEach((word) => (word.tabIndex = word === to ? 0 : -1));
 
+  rove(words[0]);
+  answer.addEventListener("click", ({ target }) => {
+    if (target.dataset.play) playPart(document.getElementById(target.dataset.play));
+  });
   audio?.addEventListener("play", () => {
+    window.speechSynthesis?.cancel();
     for (const other of players) if (other !== audio) other.pause();
     cancelAnimationFrame(frame);
     follow();
@@ -64,9 +101,10 @@ for (const answer of document.querySelectorAll(".answer")) {
     word.addEventListener("click", () => {
       for (const other of words) other.classList.toggle("chosen", other === word);
       rove(word);
-      answer.querySelector(".detail").replaceChildren(...describe(word));
-      const [start, end] = [Number(word.dataset.start), Number(word.dataset.end)];
-      if (audio && end > start) play(start - MARGIN, end + MARGIN);
+      const correction = document.getElementById(word.dataset.correction);
+      const shown = correction ? correction.cloneNode(true).children : describe(word);
+      answer.querySelector(".detail").replaceChildren(...shown);
+      playPart(correction ?? word);
     });
     word.addEventListener("keydown", (event) => {
       const next = words[position + { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
@@ -85,3 +123,9 @@ for (const example of document.querySelectorAll("[data-word]")) {
     if (!word.closest(".answer").querySelector("audio")) word.focus();
   });
 }
+
+document.addEventListener("click", ({ target }) => {
+  if (target.dataset?.say) say(target.dataset.say);
+});
+window.speechSynthesis?.addEventListener("voiceschanged", offerVoice);
+offerVoice();

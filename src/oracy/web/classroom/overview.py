@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from oracy.core.findings import FindingKind
 from oracy.core.results import ResponseScore, Status
+from oracy.feedback.patterns import pattern_of
 from oracy.feedback.sounds import sounds_to_practise
-from oracy.feedback.tips import things_to_work_on
+from oracy.feedback.tips import advise, scored_answers
 from oracy.reports.learner import TraitScore, mean_traits, unblamed
 from oracy.web.storage import names, progress
 from oracy.web.storage.records import Answer, Assignment, Sitting
@@ -44,7 +46,9 @@ def weaknesses(results: Sequence[ResponseScore]) -> list[str]:
     """What one learner's report tells them to work on, in words that are the same for all."""
     words = [word for each in results if each.analysis for word in each.analysis.message]
     sounds = [f"The sound /{each.ipa}/" for each in sounds_to_practise(words)]
-    return [*(tip.title for tip in things_to_work_on(results)), *sounds]
+    found = (one for each in results for one in each.findings if one.kind == FindingKind.GRAMMAR)
+    tips = [tip.title for tip in advise(scored_answers(results)).tips]
+    return list(dict.fromkeys([*tips, *(pattern_of(each).title for each in found), *sounds]))
 
 
 def overview(store: Store, assignment: Assignment) -> Overview:

@@ -8,7 +8,12 @@ from oracy.core.analysis import Turn, Word
 from oracy.core.findings import Finding
 from oracy.core.results import Contribution, ResponseScore, Status, TestScore, TotalStatus
 from oracy.scoring.forms import Form
-from oracy.scoring.scorer import advice_for
+from oracy.scoring.scorer import advice_for, held_because
+
+_INTERVAL = (
+    "With `high`, the 90% prediction interval. For `practice` and `speechrater` it is simulated "
+    "from a published error, and unchecked against raters."
+)
 
 
 class Health(BaseModel):
@@ -24,12 +29,13 @@ class ScoredResponse(BaseModel):
     advice: str = Field(description="The reason in words for the speaker.")
     advisories: tuple[str, ...] = Field(description="`alert` is for staff, not for the speaker.")
     score: float | None = Field(description="Unrounded, on `scale`.")
-    low: float | None = Field(description="With `high`, the 90% prediction interval.")
+    low: float | None = Field(description=_INTERVAL)
     high: float | None
     model: str = Field(description="The model that gave the score.")
     scale: tuple[float, float] | None = Field(description="The lowest and the highest score.")
     traits: dict[str, float]
     held_by: str = Field(description="The trait or feature that holds the score down, if any.")
+    held_because: str = Field(description="That in words for the speaker.")
     baseline: float | None = Field(description="The score before any feature adds to it.")
     contributions: tuple[Contribution, ...] = Field(description="What each feature added.")
     transcript: str
@@ -47,6 +53,7 @@ class ScoredResponse(BaseModel):
             vars(result)
             | {
                 "advice": advice_for(result.reason),
+                "held_because": held_because(result),
                 "transcript": analysis.recognized if analysis else "",
                 "duration": analysis and analysis.duration,
                 "words": analysis.words if analysis else (),
@@ -63,10 +70,11 @@ class ScoredTest(BaseModel):
     form: str
     raw: float | None = Field(description="The sum of the task scores.")
     scaled: float | None = Field(description="The reported score, on `scale`.")
-    low: float | None = Field(description="With `high`, the 90% prediction interval.")
+    low: float | None = Field(description=_INTERVAL)
     high: float | None
     scale: tuple[float, float] | None
     cefr: str
+    held: bool = Field(description="Its set sentences would have lifted it too far.")
     responses: list[ScoredResponse | None] = Field(description="By task; null where missing.")
 
     @classmethod

@@ -11,8 +11,9 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
 from markupsafe import Markup
 
-from oracy.core.analysis import Word
-from oracy.reports import transcript
+from oracy.feedback.answer import Answer
+from oracy.reports.timeline import timeline
+from oracy.reports.transcript import transcript
 from oracy.scoring.advisories import ADVISORIES
 from oracy.scoring.scorer import advice_for
 from oracy.web import pages
@@ -121,8 +122,8 @@ def test(desk: Desk, request: Request, id: Id) -> Response:
         progress=progress,
         advice_for=advice_for,
         advisories=ADVISORIES,
-        transcript=transcript,
-        is_word=lambda item: isinstance(item, Word),
+        timeline=timeline,
+        transcript=lambda result, id: transcript(Answer(result, result.analysis, id, candid=True)),
     )
 
 

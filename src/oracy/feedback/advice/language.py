@@ -1,0 +1,125 @@
+"""Grammar, the kinds of sentence, and the choice of words."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from oracy.feedback.advice.tip import (
+    Answers,
+    Place,
+    Tip,
+    counted,
+    mean_feature,
+    per_word,
+    ramp,
+    times,
+    word_count,
+)
+from oracy.feedback.corrections import by_pattern, corrections
+from oracy.language.lexicon.word_classes import word_set
+
+FEWEST_WORDS = 20
+LINKS = word_set("because although though while whereas unless if when whenever which who where")
+_STRONG_LEVEL = 7.0
+# What a word says little of, and what might say more.
+_PLAIN = {
+    "good": "“useful”, “friendly” or “delicious”",
+    "nice": "“kind”, “comfortable” or “beautiful”",
+    "bad": "“harmful”, “boring” or “unfair”",
+    "big": "“huge”, “wide” or “crowded”",
+    "fun": "“exciting”, “relaxing” or “amusing”",
+    "happy": "“proud”, “relaxed” or “excited”",
+    "very": "one strong word: “huge” for “very big”, or “tiny” for “very small”",
+    "really": "one strong word: “excellent” for “really good”",
+    "thing": "the name of the thing",
+    "things": "the names of the things",
+    "stuff": "the names of the things",
+}
+_KINDS = (
+    (word_set("because"), "“because”", "I like it because …"),
+    (word_set("which who"), "“which” or “who”", "I have a friend who …"),
+    (word_set("although though whereas"), "“although”", "Although it is hard, …"),
+    (word_set("if unless"), "“if”", "If I had more time, I would …"),
+)
+
+
+def grammar(answers: Answers) -> Tip | None:
+    found = [one for each in answers for one in corrections(each)]
+    # One correction in a strong answer may be ours and not theirs. The transcript shows it.
+    if len(found) < (2 if _level(answers) >= _STRONG_LEVEL else 1):
+        return None
+    (pattern, group), *rest = by_pattern(found)
+    best = max(group, key=lambda each: each.finding.confidence)
+    others = len(found) - len(group)
+    more = f" We marked {counted(others, 'other mistake')} below."
+    return Tip(
+        pattern.title,
+        f"{pattern.summary(len(group))}. You said “{best.said}”. Say “{best.better}”. "
+        f"{best.reason}{more if rest else ''}",
+        # We find about one error in three.
+        1.2 * ramp(per_word(len(found), answers), 0.005, 0.05),
+    )
+
+
+def sentences(answers: Answers) -> Tip | None:
+    said = [each.words[at].text for each in answers for at in each.meant]
+    # A short answer gets a low level whatever its sentences are.
+    if len(said) < FEWEST_WORDS or (mean_feature(answers, "time_used") or 1) < 0.4:
+        return None
+    need, links = ramp(_level(answers), _STRONG_LEVEL + 0.5, 3.0), sum(w in LINKS for w in said)
+    pairs = [
+        (each, first, second)
+        for each in answers
+        for first, second in pairwise(each.sentences)
+        if all(3 <= len(one) <= 9 for one in (first, second))
+        and all(each.is_sure(at) and at not in each.faulted for at in (*first, *second))
+    ]
+    subordination = mean_feature(answers, "subordination") or 0
+    if links <= len(said) / 80 and subordination < 0.2:
+        example = "two of your sentences"
+        if pairs:
+            answer, first, second = pairs[0]
+            example = (
+                f"two of your sentences, such as {answer.quote(first)} and {answer.quote(second)},"
+            )
+        used = (
+            f"said a word like “because” only {times(links)}"
+            if links
+            else "never said “because”, “when” or “which”"
+        )
+        return Tip(
+            "Join your ideas",
+            f"You {used}. Take {example} and make them one longer sentence.",
+            0.75 * need,
+        )
+    unused = [(name, model) for words, name, model in _KINDS if not words & set(said)][:2]
+    if len(unused) < 2:
+        return None
+    return Tip(
+        "Try new kinds of sentence",
+        f"We heard no sentence with {', and none with '.join(name for name, _ in unused)}. Give "
+        f"your answer again, and add one like this: “{unused[0][1]}”",
+        0.4 * need,
+    )
+
+
+def plain_words(answers: Answers) -> Tip | None:
+    uses = defaultdict(list)
+    for each in answers:
+        for at in each.meant:
+            if each.words[at].text in _PLAIN:
+                uses[each.words[at].text].append(Place(each, at))
+    word = max(uses, key=lambda text: len(uses[text]), default="")
+    if len(uses[word]) < 3 or word_count(answers) < FEWEST_WORDS:
+        return None
+    answer, at = uses[word][0]
+    return Tip(
+        "Choose more exact words",
+        f"You said “{word}” {times(len(uses[word]))}, as in "
+        f"{answer.quote(answer.around(at, at + 1, 2, 1))}. Say just what you mean, with "
+        f"{'a word like ' * _PLAIN[word].startswith('“')}{_PLAIN[word]}.",
+        0.9 * ramp(per_word(sum(map(len, uses.values())), answers), 0.035, 0.13),
+    )
+
+
+def _level(answers: Answers) -> float:
+    return mean_feature(answers, "language_use") or _STRONG_LEVEL

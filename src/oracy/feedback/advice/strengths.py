@@ -1,0 +1,122 @@
+"""What a speaker did well. A `need` here is how well: the more, the sooner it is said."""
+
+from itertools import pairwise
+
+from oracy.core.analysis import Outcome, Word
+from oracy.core.thresholds import Thresholds
+from oracy.feedback.advice.language import LINKS
+from oracy.feedback.advice.pronunciation import CLEAR_WORD
+from oracy.feedback.advice.tip import (
+    Answers,
+    Place,
+    Tip,
+    distinct,
+    mean_feature,
+    quoted,
+    ramp,
+    word_count,
+)
+from oracy.feedback.answer import Answer
+from oracy.feedback.spelling import is_withheld
+from oracy.language import lexis
+from oracy.language.lexicon.tokens import split_words
+from oracy.language.lexicon.word_classes import SUBJECTS, is_content
+
+_B2 = 4
+_LONGEST_QUOTE = 14
+
+
+def exact_words(answers: Answers) -> Tip | None:
+    found = distinct(
+        (
+            Place(each, at)
+            for each in answers
+            for asked in [split_words(f"{each.result.task.prompt} {each.result.task.passage}")]
+            for at in each.meant
+            if max(lexis.levels_of([text := each.words[at].text]), default=0) >= _B2
+            and text not in asked
+            and each.words[at].confidence >= 0.9
+            and _is_good(each, at)
+        ),
+        3,
+    )
+    if len(found) < 3:
+        return None
+    return Tip("You used advanced words", f"For example, {quoted(found)}.", 0.8)
+
+
+def joined_ideas(answers: Answers) -> Tip | None:
+    for answer in answers:
+        for sentence in answer.sentences:
+            texts = [answer.words[at].text for at in sentence]
+            links = [
+                link
+                for link, following in pairwise(texts[3:-3])
+                if link in LINKS and following in SUBJECTS
+            ]
+            whole = len(sentence) <= _LONGEST_QUOTE + 4
+            if links and whole and all(_is_good(answer, at) for at in sentence):
+                said = answer.quote(sentence)
+                return Tip("You joined your ideas", f"You used “{links[0]}” in {said}.", 0.7)
+    return None
+
+
+def smooth_run(answers: Answers) -> Tip | None:
+    runs = [(each, run) for each in answers if each.analysis.timed for run in _runs(each)]
+    if not runs:
+        return None
+    answer, run = max(runs, key=lambda pair: len(pair[1]))
+    if len(run) < 7:
+        return None
+    said = answer.phrase(run[:_LONGEST_QUOTE]) + " …" * (len(run) > _LONGEST_QUOTE)
+    advice = f"You said {len(run)} words with no stop: “{said}”."
+    return Tip("You spoke smoothly", advice, 0.2 + 0.4 * ramp(len(run), 7, 16))
+
+
+def _runs(answer: Answer) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for sentence in answer.sentences:
+        runs.append([])
+        for at in sentence:
+            gap = answer.words[at].start - answer.words[at - 1].end
+            if runs[-1] and (runs[-1][-1] != at - 1 or gap >= Thresholds.chunk):
+                runs.append([])
+            runs[-1] += [at] * _is_good(answer, at)
+    return runs
+
+
+def whole_text(answers: Answers) -> Tip | None:
+    right = (Outcome.SAID, Outcome.INSERTED)
+    if not all(word.outcome in right for each in answers for word in each.words):
+        return None
+    count = sum(word.outcome == Outcome.SAID for each in answers for word in each.words)
+    if count < 3 or (mean_feature(answers, "pronunciation") or 0) < 7:
+        return None
+    return Tip("You said the whole text", f"We heard all {count} words, in the right order.", 0.65)
+
+
+def clear_words(answers: Answers) -> Tip | None:
+    clear = [
+        Place(each, at)
+        for each in answers
+        for at in each.meant
+        if (each.words[at].score or 0) >= CLEAR_WORD + 1 and _is_good(each, at)
+    ]
+    hard = [place for place in clear if _is_hard(place.answer.words[place.at])]
+    hard.sort(key=lambda place: -len(place.answer.words[place.at].phones))
+    if not (words := distinct(hard or clear, 3 if hard else 1)):
+        return None
+    if words[2:] and len(clear) >= 0.8 * word_count(answers):
+        return Tip("Your words were clear", f"For example, {quoted(words)}.", 0.6)
+    title, verb = ("Some words were", "were") if words[1:] else ("One word was", "was")
+    return Tip(f"{title} very clear", f"{quoted(words)} {verb} easy to understand.", 0.1)
+
+
+def _is_hard(word: Word) -> bool:
+    return is_content(word.text) and len(word.phones) > 3
+
+
+def _is_good(answer: Answer, at: int) -> bool:
+    word = answer.words[at]
+    wrong = word.flagged or word.heard or at in answer.faulted or is_withheld(word)
+    return answer.is_sure(at) and not wrong

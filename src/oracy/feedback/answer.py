@@ -1,0 +1,98 @@
+"""One response, as advice and reports quote it."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from oracy.core.analysis import Analysis, Kind, Outcome, Word
+from oracy.core.findings import Finding, FindingKind
+from oracy.core.results import ResponseScore
+from oracy.feedback.spelling import Spelt, spell
+
+SURELY_HEARD = 0.6
+"""The recogniser's confidence from which a word may be quoted as the speaker's."""
+_STOPS = frozenset(".?!")
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """A place is an index of the analysis's `words`."""
+
+    result: ResponseScore
+    analysis: Analysis
+    number: int = 1
+    candid: bool = False
+    """It is shown to staff, from whom no word is withheld."""
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return self.analysis.words
+
+    @property
+    def scripted(self) -> bool:
+        return self.result.task.scripted
+
+    @cached_property
+    def spelt(self) -> list[Spelt]:
+        return spell(self.analysis, candid=self.candid)
+
+    @cached_property
+    def meant(self) -> list[int]:
+        """The places of its words, without fillers, repetitions and repairs."""
+        return [
+            at
+            for at, word in enumerate(self.words)
+            if word.kind == Kind.WORD and not word.disfluency and word.outcome != Outcome.OMITTED
+        ]
+
+    @cached_property
+    def sentences(self) -> list[list[int]]:
+        """The places in `meant`, cut at each stop."""
+        meant = set(self.meant)
+        sentences: list[list[int]] = [[]]
+        for at, spelt in enumerate(self.spelt):
+            sentences[-1] += [at] * (at in meant)
+            if _STOPS & set(spelt.after):
+                sentences.append([])
+        return list(filter(None, sentences))
+
+    @cached_property
+    def faulted(self) -> set[int]:
+        """The places at which a finding stands, or before which a word is missing."""
+        found = self.result.findings
+        return {at for f in found for at in range(f.word_start, max(f.word_end, f.word_start + 1))}
+
+    def findings(self, kind: FindingKind) -> list[Finding]:
+        return [each for each in self.result.findings if each.kind == kind]
+
+    def is_sure(self, at: int) -> bool:
+        """Whether this is the word that the speaker meant to say."""
+        word = self.words[at]
+        return word.outcome != Outcome.INSERTED and (
+            self.scripted or word.confidence >= SURELY_HEARD
+        )
+
+    def phrase(self, places: Iterable[int]) -> str:
+        spelt = [self.spelt[at] for at in places]
+        inner = "".join(each.text + each.after for each in spelt[:-1])
+        return " ".join((inner + spelt[-1].text).split()) if spelt else ""
+
+    def quote(self, places: Iterable[int]) -> str:
+        return f"“{self.phrase(places)}”"
+
+    def around(self, start: int, end: int, before: int, after: int) -> list[int]:
+        """The places from `start` to `end`, with so many more of their sentence on each side."""
+        sentence = next((each for each in self.sentences if each[-1] >= start), self.meant)
+        left = [at for at in sentence if at < start][-before:] if before else []
+        return [*left, *range(start, end), *[at for at in sentence if at >= end][:after]]
+
+    def uttered(self, start: int, end: int, before: int, after: int) -> list[int]:
+        """As `around`, but just as it was said, with any fillers and fresh starts."""
+        said = [at for at, word in enumerate(self.words) if word.outcome != Outcome.OMITTED]
+        first, stop = bisect_left(said, start), bisect_left(said, end)
+        return said[max(first - before, 0) : stop + after]
+
+    def sureness(self, places: Iterable[int]) -> int:
+        """How good a quotation these words make."""
+        return sum(1 if self.is_sure(at) else -2 for at in places)
