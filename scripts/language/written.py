@@ -6,6 +6,7 @@ A task there has a `prompt`, the `subject` and `stance` that a template puts in,
 - `story`: excellent, and reaches the question only indirectly. `long`: two to three minutes.
 - `nonsense`: fluent and meaningless. `drift`, `near`: a sentence or two on the question, then
   another subject or a neighbouring one.
+- `template`: stock phrases with a detail or two put in. Each task also fills three templates.
 
 Every third task, template and frame is in the `test` part, on which nothing is fitted or tuned.
 """
@@ -21,7 +22,7 @@ from oracy.language.lexicon.tokens import split_words
 
 LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
 HONEST = ("direct", "story", "long", "signposted")
-FILES = ("personal", "opinions", "situations", "sources")
+FILES = ("personal", "opinions", "situations", "sources", "harder", "discussion")
 TEMPLATES_FOR_A_TASK = 3
 
 
@@ -86,7 +87,9 @@ def _answers(part: str) -> Iterator[Answer]:
         _, level, text = said[1 + number % (len(said) - 1)]
         said.append(("signposted", level, filled(frames[number % len(frames)], task, text)))
         said += [(kind, "C1", task[kind]) for kind in ("story", "long") if kind in task]
-        said += [(k, "", task[k]) for k in ("nonsense", "drift", "near", "reversed") if k in task]
+        for kind in ("nonsense", "drift", "near", "reversed", "template"):
+            texts = task.get(kind, [])
+            said += [(kind, "", text) for text in ([texts] if isinstance(texts, str) else texts)]
         for i in range(number * TEMPLATES_FOR_A_TASK, (number + 1) * TEMPLATES_FOR_A_TASK):
             said.append(("template", "", filled(templates[i % len(templates)], task)))
         points = tuple(task.get("key_points", ()))

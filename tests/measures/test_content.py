@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from oracy.language import stored
 from oracy.language.meaning import embedding, topic
 from oracy.measures import content, grammar, vocabulary
 from oracy.measures.declaration import Feature
@@ -43,13 +42,6 @@ def axes(monkeypatch):
 def test_prompt_similarity_is_a_cosine(axes):
     answer = said("cat " * 3 + "dog " * 4, prompt="Cat?")
     assert content.prompt_similarity(answer) == approx(3 / 5)
-
-
-def test_relevance_starts_from_odds_in_the_speakers_favour(axes, monkeypatch):
-    model = stored.CueWeights(-1.4, {"whole": math.log(3)})
-    monkeypatch.setattr(stored.CueWeights, "load", lambda name: model)
-    assert content.relevance(said("cat", prompt="Cat?")) == approx(3 / 4)
-    assert content.relevance(said("dog", prompt="Cat?")) == approx(1 / 2)
 
 
 def test_coherence_compares_neighbouring_pieces(axes):
@@ -98,7 +90,9 @@ def test_prompt_copying_is_the_share_taken_from_prompt_or_passage():
     assert content.prompt_copying(both) == 6 / 10
 
 
-@pytest.mark.parametrize("name", ["relevance", "prompt_similarity", "key_points", "prompt_copying"])
+@pytest.mark.parametrize(
+    "name", ["relevance", "on_topic", "prompt_similarity", "key_points", "prompt_copying"]
+)
 def test_with_no_prompt_a_feature_that_needs_one_is_absent(name):
     assert getattr(content, name)(said("I like dogs")) is None
 

@@ -148,7 +148,7 @@ def test_another_questions_answer_is_off_topic():
     ],
 )
 def test_off_topic_is_fatal_only_when_sure_and_at_length(kind, relevance, expected):
-    found = advise(said(TASKS[0][kind]), {"relevance": relevance})
+    found = advise(said(TASKS[0][kind]), {"relevance": relevance, "on_topic": relevance})
     assert {each.name: each.fatal for each in found}.get("off-topic") is expected
 
 

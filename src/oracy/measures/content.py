@@ -3,26 +3,77 @@
 from functools import partial
 from statistics import fmean
 
-from oracy.language.lexicon.word_classes import content_stems
-from oracy.language.meaning import overlap, topic
+import numpy as np
+
+from oracy.core.task import USUAL_SECONDS
+from oracy.language.lexicon.word_classes import content_stems, is_content
+from oracy.language.meaning import nonsense, overlap, polarity, stock, topic
 from oracy.language.meaning.discourse import marker_kinds
+from oracy.language.meaning.relevance import Relevance, judge_relevance
 from oracy.language.syntax.connectedness import connectedness
 from oracy.measures.declaration import Better, Needs, Trait, feature
-from oracy.measures.message import message
+from oracy.measures.message import message, message_words
 from oracy.measures.sample import Sample
 
 # What a well-developed answer reaches in 45 seconds. More than that is only longer.
 FULL_DEVELOPMENT = 40
+FULL_SPECIFICITY = 25
+# A longer answer comes back to its words, so its ideas grow more slowly than its time.
+GROWTH = 0.75
+# Between these, doubt goes from none to full: the number of words, and the recogniser's mean
+# confidence in the content words. What it makes of a weak speaker is nonsense, and off the topic.
+ENOUGH_WORDS = (10, 20)
+HEARD_CLEARLY = (0.55, 0.8)
 
 content = partial(feature, Trait.CONTENT, needs=Needs.WORDS, better=Better.HIGHER, source="ours")
+fitted = partial(
+    content, unit="probability", source="fitted on NICT JLE and on model-written answers"
+)
 
 
-@content(unit="probability", source="fitted on the NICT JLE interviews")
+@fitted()
 def relevance(sample: Sample) -> float | None:
     """Answering the question: the probability that the response is an answer to this prompt and
     not to another."""
-    pair = _with_prompt(sample)
-    return topic.relevance(*pair) if pair else None
+    found = sample.derived(_relevance)
+    return found.answers if found else None
+
+
+@fitted()
+def on_topic(sample: Sample) -> float | None:
+    """Keeping to the question: the probability that the response answers the prompt and does not
+    leave it for another subject. Few or badly heard words get the benefit of the doubt."""
+    found = sample.derived(_relevance)
+    return _if_evident(sample, min(found.answers, found.stays)) if found else None
+
+
+@fitted()
+def sense(sample: Sample) -> float:
+    """Making sense: the probability that the words mean something together. Few or badly heard
+    words get the benefit of the doubt."""
+    response = sample.derived(_response)
+    return _if_evident(sample, nonsense.sense(message(sample), response)) if response else 1.0
+
+
+@fitted()
+def originality(sample: Sample) -> float:
+    """Your own words: the probability that the response is no memorised template, made of stock
+    phrases that would fit any question."""
+    response = sample.derived(_response)
+    return _if_evident(sample, stock.originality(response, sample.task)) if response else 1.0
+
+
+@content(unit="0 to 1")
+def specificity(sample: Sample) -> float:
+    """Being specific: distinct content words that are neither the task's nor in stock phrases,
+    rarer ones counting more, against a full answer in the time allowed and at most 1, times the
+    probability that the words are connected speech."""
+    response = sample.derived(_response)
+    if not response:
+        return 0.0
+    ideas = stock.own_ideas(response, sample.task, stock.stock_words(response))
+    full = FULL_SPECIFICITY * (sample.task.expected_seconds / USUAL_SECONDS) ** GROWTH
+    return min(1.0, float(ideas / full)) * sample.derived(_connectedness)
 
 
 @content(unit="cosine", source="all-MiniLM-L6-v2")
@@ -50,7 +101,8 @@ def discourse_markers(sample: Sample) -> float:
 
 @content(unit="share")
 def key_points(sample: Sample) -> float | None:
-    """Key points: the mean, over the task's key points, of how fully each is made, from 0 to 1."""
+    """Key points: the mean, over the task's key points, of how fully each is made, from 0 to 1.
+    One that is stated the wrong way round has 0."""
     coverage = sample.derived(key_point_coverage)
     return fmean(coverage.values()) if coverage else None
 
@@ -62,7 +114,9 @@ def development(sample: Sample) -> float:
     text = message(sample)
     taken = overlap.copied(text.words, [sample.task.prompt or ""])
     own = (word for word, copy in zip(text.words, taken, strict=True) if not copy)
-    return min(1.0, len(set(content_stems(own))) / FULL_DEVELOPMENT) * connectedness(text)
+    return min(1.0, len(set(content_stems(own))) / FULL_DEVELOPMENT) * sample.derived(
+        _connectedness
+    )
 
 
 @content(unit="share", better=Better.LOWER, source="Breyer et al. 2014, Table 1")
@@ -84,20 +138,36 @@ def key_point_coverage(sample: Sample) -> dict[str, float]:
     """How fully each key point is made, from 0 to 1."""
     points = {each: point for each in sample.task.key_points if (point := topic.read_point(each))}
     response = sample.derived(_response) if points else None
-    return {
-        each: topic.coverage(response, point) if response else 0.0 for each, point in points.items()
-    }
+    return {each: _coverage(response, point) if response else 0.0 for each, point in points.items()}
+
+
+def _coverage(response: topic.Statement, point: topic.Statement) -> float:
+    return 0.0 if polarity.contradicts(response, point) else topic.coverage(response, point)
+
+
+def _if_evident(sample: Sample, probability: float) -> float:
+    words = message_words(sample)
+    confidence = fmean([word.confidence for word in words if is_content(word.text)] or [1.0])
+    evidence = np.interp(len(words), ENOUGH_WORDS, (0, 1)) * np.interp(
+        confidence, HEARD_CLEARLY, (0, 1)
+    )
+    return 1 - float(evidence) * (1 - probability)
+
+
+def _connectedness(sample: Sample) -> float:
+    return connectedness(message(sample))
 
 
 def _response(sample: Sample) -> topic.Statement | None:
     return topic.read(message(sample).words)
 
 
+def _relevance(sample: Sample) -> Relevance | None:
+    pair = _with_prompt(sample)
+    return judge_relevance(*pair) if pair else None
+
+
 def _with_prompt(sample: Sample) -> tuple[topic.Statement, topic.Statement] | None:
-    task = sample.task
-    if not task.prompt or task.scripted:
-        return None
-    # An integrated task's prompt may only point at its sources, which then say the subject.
-    prompt = topic.read_prompt(" ".join([task.prompt, *(task.key_points or [task.passage or ""])]))
+    prompt = topic.read_task(sample.task)
     response = sample.derived(_response) if prompt else None
     return (response, prompt) if response and prompt else None

@@ -59,7 +59,20 @@ ADVISORIES = {
         Advisory(
             "off-topic",
             False,
-            "The answer seems to be about something else. Say how it answers the question.",
+            "Much of the answer seems to be about something else. Keep to the question, and say "
+            "how each part answers it.",
+        ),
+        Advisory(
+            "template",
+            False,
+            "Much of the answer is stock phrases that would fit any question. Give your own "
+            "reasons, details and examples.",
+        ),
+        Advisory(
+            "nonsense",
+            False,
+            "The words that we heard form sentences, but much of it does not seem to make sense. "
+            "Say what you mean in words that you know well.",
         ),
         Advisory(
             "missing-key-concepts",
@@ -145,14 +158,17 @@ def _judge_words(
     repeated = value(content_features.repetitiveness, 0.0)
     copied = value(content_features.prompt_copying, 0.0)
     relevance = value(content_features.relevance, 1.0)
+    disconnected = len(text) >= 20 and connectedness(text) < 0.02
     # Half a word a second is slow for a beginner.
     fewest = min(BRIEF_WORDS, sample.task.expected_seconds / 2)
 
     raised = {
         "repetitive": len(spoken) >= FEWEST_TO_JUDGE and repeated >= 0.45,
         "restates-prompt": copied >= 0.6,
-        "disconnected": len(text) >= 20 and connectedness(text) < 0.02,
-        "off-topic": enough and relevance < 0.5,
+        "disconnected": disconnected,
+        "off-topic": value(content_features.on_topic, 1.0) < 0.5,
+        "template": value(content_features.originality, 1.0) < 0.5,
+        "nonsense": value(content_features.sense, 1.0) < 0.5 and not disconnected,
         "missing-key-concepts": value(content_features.key_points, 1.0) < 0.4,
         "unlike-others": enough and content is not None and content.is_unlike(text.words),
         "too-brief": len(text) < fewest or value(time_used, 1.0) < BRIEF_TIME,

@@ -1,17 +1,15 @@
-"""How far a response is about what the task asked."""
+"""What a prompt, a key point or a response is about, and how alike two of them are."""
 
-import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from oracy.language import stored
+from oracy.core.task import Task
 from oracy.language.lexicon import trigram
 from oracy.language.lexicon.tokens import split_words
-from oracy.language.lexicon.word_classes import is_content, stem, word_set
+from oracy.language.lexicon.word_classes import is_content, word_set
 from oracy.language.meaning.embedding import Meaning, Vectors, embed, unit
 
 # What prompts say about how to answer, and words too light to be a subject.
@@ -27,17 +25,6 @@ _NO_SUBJECT = word_set(
     little bit usually kind know main points point made lecture passage text article professor
     speaker conversation heard introduce choice words clearly"""
 )
-# `Describe a skill ...` can be answered about sewing or Spanish, with no word in common.
-_OPEN = re.compile(
-    r"\b(?:(?:describe|about|of|recall|name|choose) (?:an?|one|some)(?: \S+){0,2}?"
-    r" (?:person|place|object|item|thing|possession|skill|time|occasion|event|experience|memory"
-    r"|moment|decision|goal|problem|challenge|mistake|achievement|activity|hobby|habit|change"
-    r"|book|film|movie|gift|day)|(?:describe|about) (?:something|someone|somebody|yourself))\b"
-    r"(?! (?:of|in the picture))"
-)
-_OPEN_LOG_ODDS = 2.0
-# Most answers are honest. These odds put one half at 1 to 2% of false alarms.
-_PRIOR_LOG_ODDS = 1.4
 # The likeness at which a key point starts to count, and at which it counts in full.
 _POINT_MISSED, _POINT_MADE = 0.3, 0.6
 
@@ -56,8 +43,8 @@ class Statement:
     @cached_property
     def weights(self) -> Vectors:
         """Each subject word's share, which is greater for a rarer word."""
-        rarity = np.clip([6.3 - trigram.zipf(word) for word in self.subject], 0.3, 3)
-        return np.asarray(rarity / rarity.sum(), dtype=np.float32)
+        weights = np.array([rarity(word) for word in self.subject], dtype=np.float32)
+        return np.asarray(weights / weights.sum())
 
     @cached_property
     def gist(self) -> Vectors:
@@ -69,22 +56,9 @@ class Statement:
         return unit(self.meaning.whole + self.gist)
 
 
-@dataclass(frozen=True)
-class Background:
-    """What questions and answers are like in general."""
-
-    reference: Vectors
-    """The gist of each of some sixty ordinary prompts."""
-    question: Vectors
-    answer: Vectors
-    """The mean question and the mean answer."""
-    encode: Vectors
-    decode: Vectors
-    """Their product maps a question to the answer that it tends to get, both less their means."""
-    prompt_kinds: Vectors
-    answer_kinds: Vectors
-    """A row each for descriptions, stories, role plays and talk. Texts of one kind are alike
-    whatever their subject, which has to be allowed for."""
+def rarity(word: str) -> float:
+    """How much a content word says: 0.3 for `thing`, up to 3 for a rare one."""
+    return min(max(6.3 - trigram.zipf(word), 0.3), 3.0)
 
 
 def read(words: Sequence[str], without: frozenset[str] = frozenset()) -> Statement | None:
@@ -96,9 +70,20 @@ def read(words: Sequence[str], without: frozenset[str] = frozenset()) -> Stateme
     return Statement(words, meaning, [words[i] for i in kept], meaning.words[kept])
 
 
+def subject_of(prompt: Sequence[str]) -> list[str]:
+    return [word for word in prompt if is_content(word) and word not in _NO_SUBJECT]
+
+
 @lru_cache(maxsize=128)
 def read_prompt(prompt: str) -> Statement | None:
     return read(split_words(prompt), _NO_SUBJECT)
+
+
+def read_task(task: Task) -> Statement | None:
+    if not task.prompt or task.scripted:
+        return None
+    # An integrated task's prompt may only point at its sources, which then say the subject.
+    return read_prompt(" ".join([task.prompt, *(task.key_points or [task.passage or ""])]))
 
 
 @lru_cache(maxsize=128)
@@ -122,41 +107,6 @@ def coverage(response: Statement, point: Statement) -> float:
     return min(max((likeness - _POINT_MISSED) / (_POINT_MADE - _POINT_MISSED), 0.0), 1.0)
 
 
-def relevance(response: Statement, prompt: Statement) -> float:
-    cues = relevance_cues(response, prompt, _background())
-    return stored.CueWeights.load("relevance").probability(cues, prior_log_odds(prompt))
-
-
-def prior_log_odds(prompt: Statement) -> float:
-    return _PRIOR_LOG_ODDS + _OPEN_LOG_ODDS * bool(_OPEN.search(" ".join(prompt.words)))
-
-
-def relevance_cues(response: Statement, prompt: Statement, usual: Background) -> dict[str, float]:
-    said, gist = response.meaning.whole, prompt.gist
-    rivals, kin = usual.reference @ said, usual.reference @ gist
-    expected = (prompt.question - usual.question) @ usual.encode @ usual.decode
-    cues = {
-        "whole": similarity(response, prompt),
-        "gist": said @ gist,
-        "expected": unit(expected) @ unit(said - usual.answer),
-        "recall": _recall(response, prompt),
-        "shared stem": not set(map(stem, prompt.subject)).isdisjoint(map(stem, response.subject)),
-        "best rivals": np.sort(rivals)[-2:].mean(),
-        "same rivals": unit(rivals - rivals.mean()) @ unit(kin - kin.mean()),
-        "prompt length": math.log(min(len(prompt.subject), 12)),
-        "length": math.log(min(len(response.words), 100)),
-    }
-    for i, (asked, answered) in enumerate(zip(usual.prompt_kinds, usual.answer_kinds, strict=True)):
-        cues[f"prompt kind {i}"] = asked @ prompt.meaning.whole
-        cues[f"answer kind {i}"] = answered @ said
-    return {name: float(value) for name, value in cues.items()}
-
-
 def _recall(response: Statement, other: Statement) -> float:
     """How near the response comes to each of the other's subject words, on average."""
     return float((other.vectors @ response.vectors.T).max(axis=1) @ other.weights)
-
-
-@cache
-def _background() -> Background:
-    return Background(**stored.load_arrays("relevance"))

@@ -1,0 +1,65 @@
+"""What the fits of content share: a weighted regression on cues, and a table of what it flags."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from oracy.core.files import atomic
+from oracy.language import stored
+from scripts.language import fitting, interviews
+from scripts.language.content_cases import Case
+
+CREDIT = f"{interviews.CREDIT}; and model-written answers"
+
+
+def fit_cues(
+    rows: Sequence[fitting.Cues], honest, weights, strength: float, prior_log_odds: float
+) -> stored.CueWeights:
+    """The odds of an honest answer. Those are far commoner in use than among the cases."""
+    names = list(rows[0])
+    matrix = np.array([[row[name] for name in names] for row in rows])
+    mean, deviation = matrix.mean(axis=0), matrix.std(axis=0)
+    model = LogisticRegression(C=strength, max_iter=500)
+    model.fit((matrix - mean) / deviation, honest, sample_weight=weights)
+    slopes = model.coef_[0] / deviation
+    return fitting.linear(model.intercept_[0] - slopes @ mean + prior_log_odds, names, slopes)
+
+
+def fit_and_check(
+    name: str,
+    cases: Sequence[Case],
+    rows: Sequence[fitting.Cues],
+    folds: np.ndarray,
+    weights: np.ndarray,
+    strength: float,
+    prior_log_odds: float,
+) -> np.ndarray:
+    """Save the model, and give each case's probability from one fitted without its fold."""
+    honest = np.array([not case.fault for case in cases])
+
+    def fit(chosen: np.ndarray) -> stored.CueWeights:
+        kept = np.flatnonzero(chosen & (weights > 0))
+        some = [rows[i] for i in kept]
+        return fit_cues(some, honest[kept], weights[kept], strength, prior_log_odds)
+
+    fitting.save(name, CREDIT, **vars(fit(folds >= 0)))
+    models = [fit(folds != fold) for fold in range(fitting.FOLDS)]
+    return np.array([models[fold].probability(row) for fold, row in zip(folds, rows, strict=True)])
+
+
+def save_arrays(name: str, **arrays: np.ndarray) -> None:
+    with atomic(stored.path_of(name).with_suffix(".npz")) as draft:
+        np.savez(draft, **{key: array.astype(np.float16) for key, array in arrays.items()})
+
+
+def show(title: str, cases: Sequence[Case], flagged: Sequence[bool]) -> None:
+    by_kind = defaultdict(lambda: defaultdict(list))
+    for case, flag in zip(cases, flagged, strict=True):
+        source = "interviews" if case.real else "written"
+        by_kind[f"{case.fault or 'honest'}, {source}"][case.kind].append(flag)
+    print(title)
+    for name, kinds in sorted(by_kind.items()):
+        counts = (f"{kind} {sum(flags)}/{len(flags)}" for kind, flags in kinds.items())
+        print(f"  {name}: {', '.join(counts)}")

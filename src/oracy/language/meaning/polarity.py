@@ -1,0 +1,133 @@
+"""Whether a response says the opposite of a key point, which embeddings hardly notice."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from oracy.language.lexicon.word_classes import (
+    CONNECTIVES,
+    SUBJECTS,
+    SUBORDINATORS,
+    WH_WORDS,
+    is_content,
+    stem,
+    word_set,
+)
+from oracy.language.meaning import opposites
+from oracy.language.meaning.topic import Statement
+
+_NEGATORS = word_set(
+    "not no never nobody none nothing nowhere neither nor cannot without hardly barely unable"
+)
+# These deny the verb that follows, as in `stops eating` and `prevents insects from landing`.
+_PREVENTING = word_set("stop quit prevent ban fail refus")
+_DEGREES = {"more": 1, "less": -1, "fewer": -1}
+_CLAUSE_EDGES = SUBJECTS | CONNECTIVES | WH_WORDS | SUBORDINATORS - {"that"}
+# A negation passes through these, as in `does not seem to help`.
+_TRANSPARENT = word_set("seem seems going found find get got become feel longer last able allowed")
+_VERDICTS = {"idea", "plan", "change", "thing", "decision", "proposal"}
+_REACH = 5
+# Words count as neighbours by e to the minus their distance over this.
+_NEAR = 2.5
+_SAME_WORD = 0.6
+_LEAST_SUPPORT, _MARGIN = 0.3, 1.5
+
+
+class Claim(NamedTuple):
+    position: int
+    scale: str
+    """A scale of opposites, or the word's own stem."""
+    end: int
+
+
+def contradicts(response: Statement, point: Statement) -> bool:
+    """Some word of the point is denied, or has its opposite in its place, where the response is
+    most like the point."""
+    cosines = point.meaning.words @ response.meaning.words.T
+    alike = cosines >= _SAME_WORD
+    alike |= np.equal.outer(*([stem(word) for word in each.words] for each in (point, response)))
+    shared = alike * np.array([[1 if is_content(word) else 0.3] for word in point.words])
+    said = list(claims(response.words))
+    for claim in claims(point.words, in_point=True):
+        support = {1: 0.0, -1: 0.0}
+        for other in (each for each in said if each.scale == claim.scale):
+            # `She disagrees` needs no neighbour to say what with.
+            found = _LEAST_SUPPORT * (claim.scale == opposites.OPINION)
+            neighbours = _shared_neighbours(shared, claim.position, other.position)
+            found += neighbours * max(0.0, cosines[claim.position, other.position])
+            support[claim.end * other.end] = max(support[claim.end * other.end], found)
+        if support[-1] >= max(_LEAST_SUPPORT, _MARGIN * support[1]):
+            return True
+    return False
+
+
+def claims(words: Sequence[str], in_point: bool = False) -> Iterator[Claim]:
+    """What each word asserts, after any `not` or `less` that bears on it."""
+    negated, graded = _negated(words), _graded(words)
+    for i, word in enumerate(words):
+        if i in graded.values():
+            continue
+        before, after = words[i - 1] if i else "", words[i + 1] if i + 1 < len(words) else ""
+        sign = (-1 if i in negated else 1) * (_DEGREES[words[graded[i]]] if i in graded else 1)
+        scales = opposites.ends(word)
+        if after in _VERDICTS:
+            scales += tuple((opposites.OPINION, end) for name, end in scales if name == "good-bad")
+        if word == "like" and i not in negated and before not in SUBJECTS:
+            scales = ()
+        # `No bicycles` says what a ban on bicycles says.
+        if not scales and is_content(word) and (in_point or before != "no"):
+            plain = opposites.without_prefix(word)
+            scales = (opposites.ends(plain) if plain else ()) or ((stem(plain or word), 1),)
+            sign *= -1 if plain else 1
+        yield from (Claim(i, scale, end * sign) for scale, end in scales)
+
+
+def _graded(words: Sequence[str]) -> dict[int, int]:
+    """Where a word has a `more` or `less` of its own, as in `less hard` or `remembered more`."""
+    graded = {}
+    for i in (i for i, word in enumerate(words) if word in _DEGREES):
+        following = [*words[i + 1 : i + 3], "", ""]
+        if _is_gradable(following[0]):
+            # In `less sick leave` it is the leave that is less.
+            if not is_content(following[1]):
+                graded[i + 1] = i
+        elif i and _is_gradable(words[i - 1]):
+            graded[i - 1] = i
+    return graded
+
+
+def _is_gradable(word: str) -> bool:
+    return is_content(word) and bool(opposites.ends(word))
+
+
+def _negated(words: Sequence[str]) -> set[int]:
+    """The words from each negator up to the first that has a meaning of its own."""
+    negated: set[int] = set()
+    for i, word in enumerate(words):
+        if (word in _NEGATORS or word.endswith("n't")) and "only" not in words[i + 1 : i + 2]:
+            # `I don't think it helps` denies the helping.
+            raised = bool({"think", "believe"} & set(words[i + 1 : i + 2]))
+            for j in range(i + 1 + raised, min(len(words), i + 1 + _REACH + raised)):
+                if words[j] in _CLAUSE_EDGES and not raised:
+                    break
+                negated ^= {j}
+                if words[j] not in _TRANSPARENT and (
+                    is_content(words[j]) or opposites.ends(words[j])
+                ):
+                    break
+        elif stem(word) in _PREVENTING:
+            for j in range(i + 1, min(len(words), i + _REACH)):
+                gerund = words[j].endswith("ing") and (j == i + 1 or words[j - 1] == "from")
+                if gerund or (j == i + 2 and words[j - 1] == "to"):
+                    negated ^= {j}
+    return negated
+
+
+def _shared_neighbours(alike: np.ndarray, in_point: int, in_response: int) -> float:
+    """How many of the point's other words stand near both places, the nearest counting most."""
+    near_point, near_response = (
+        np.exp(-(np.abs(np.arange(size) - place) - 1) / _NEAR) * (np.arange(size) != place)
+        for size, place in zip(alike.shape, (in_point, in_response), strict=True)
+    )
+    return float(near_point @ (alike * near_response).max(axis=1))

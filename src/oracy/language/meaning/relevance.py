@@ -1,0 +1,134 @@
+"""Whether a response answers its question, and keeps to it."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from oracy.language import stored
+from oracy.language.lexicon.word_classes import is_content, stem, word_set
+from oracy.language.meaning.embedding import Vectors, unit
+from oracy.language.meaning.topic import Statement, rarity
+
+# `Describe a skill ...` can be answered about sewing or Spanish, with no word in common.
+_OPEN = re.compile(
+    r"\b(?:(?:describe|about|of|recall|name|choose) (?:an?|one|some)(?: \S+){0,2}?"
+    r" (?:person|place|object|item|thing|possession|skill|time|occasion|event|experience|memory"
+    r"|moment|decision|goal|problem|challenge|mistake|achievement|activity|hobby|habit|change"
+    r"|book|film|movie|gift|day)|(?:describe|about) (?:something|someone|somebody|yourself))\b"
+    r"(?! (?:of|in the picture))"
+)
+# Our answers to such prompts cover fewer subjects than people's will.
+_OPEN_LOG_ODDS = 0.8
+_PARTS = {
+    "whole": (0.0, 1.0),
+    "opening": (0.0, 0.25),
+    "rest": (0.3, 1.0),
+    "middle": (0.3, 0.75),
+    "end": (0.6, 1.0),
+    "close": (0.8, 1.0),
+}
+_CUTS = (0.15, 0.3, 0.5)
+# A story, and one side of a conversation, may be to the point with few of the prompt's words.
+_MANNERS = {
+    "past": word_set("was were had did didn't said told went came got took wasn't couldn't"),
+    "personal": word_set("i my me we our us i'm i've i'd"),
+    "addressed": word_set("you your please thank yes sorry"),
+}
+
+
+@dataclass(frozen=True)
+class Background:
+    """What questions and answers are like in general."""
+
+    reference: Vectors
+    """Some sixty ordinary questions."""
+    question: Vectors
+    answer: Vectors
+    """The mean question and the mean answer."""
+    encode: Vectors
+    decode: Vectors
+    """Their product maps a question to the answer that it tends to get, both less their means."""
+    genres: Vectors
+    """The direction of stories, role plays and descriptions, which echo their prompts less."""
+
+
+@dataclass(frozen=True)
+class Relevance:
+    answers: float
+    """The probability that it is an answer to this prompt and not to another."""
+    stays: float
+    """The probability that it does not leave the question for another subject."""
+
+
+def judge_relevance(response: Statement, prompt: Statement) -> Relevance:
+    cues = relevance_cues(response, prompt, _background())
+    return Relevance(
+        stored.CueWeights.load("relevance").probability(cues, _OPEN_LOG_ODDS * cues["open"]),
+        stored.CueWeights.load("drift").probability(cues),
+    )
+
+
+def relevance_cues(response: Statement, prompt: Statement, usual: Background) -> dict[str, float]:
+    words, meaning = response.words, response.meaning
+    count = len(words)
+    weights = np.array([rarity(w) if is_content(w) else 0 for w in words], dtype=np.float32)
+    weighted = meaning.words * weights[:, None]
+    pieces = meaning.pieces - usual.answer
+    piece_of = ((np.arange(count) + 0.5) * len(pieces) // count).astype(int)
+    asked = unit(prompt.question - usual.question)
+    expected = unit((prompt.question - usual.question) @ usual.encode @ usual.decode)
+    likeness = prompt.vectors @ meaning.words.T * (weights > 0)
+    stems = set(map(stem, prompt.subject))
+    shared = np.array([stem(word) in stems for word in words])
+
+    cues: dict[str, Any] = {}
+    for name, (start, end) in _PARTS.items():
+        part = slice(int(start * count), max(int(start * count) + 1, int(end * count)))
+        said = unit(pieces[piece_of[part]].sum(axis=0))
+        cues[f"{name} asked"], cues[f"{name} expected"] = said @ asked, said @ expected
+        cues[f"{name} gist"] = unit(weighted[part].sum(axis=0)) @ prompt.gist
+        cues[f"{name} recall"] = likeness[:, part].max(axis=1) @ prompt.weights
+        if name in ("whole", "rest"):
+            cues[f"{name} rivals"] = np.sort(usual.reference @ said)[-3:].mean()
+            cues[f"{name} shared"] = math.log1p(shared[part].sum())
+            cues[f"{name} nearest"] = np.sort(likeness[:, part].max(axis=0))[-5:].mean()
+    each = unit(pieces) @ expected
+    cues |= {"best piece": each.max(), "worst piece": each.min()}
+    cues |= _thread_cues(pieces, weighted)
+    rest = words[int(_PARTS["rest"][0] * count) :]
+    for name, marks in _MANNERS.items():
+        cues[name] = math.sqrt(sum(word in marks for word in rest) / len(rest))
+    cues |= {f"genre {i}": each for i, each in enumerate(usual.genres @ meaning.whole)}
+    cues |= {
+        "rarity": weights.sum() / len(response.subject),
+        "length": math.log(min(count, 200)),
+        "prompt length": math.log(min(len(prompt.subject), 12)),
+        "open": bool(_OPEN.search(" ".join(prompt.words))),
+    }
+    return {name: float(value) for name, value in cues.items()}
+
+
+def _thread_cues(pieces: Vectors, weighted: Vectors) -> dict[str, float]:
+    """How like what came before it the rest of the response is, at several places."""
+
+    def link(vectors: Vectors, cut: int) -> float:
+        return float(unit(vectors[:cut].sum(axis=0)) @ unit(vectors[cut:].sum(axis=0)))
+
+    cues = {f"link at {cut}": link(weighted, int(cut * len(weighted))) for cut in _CUTS}
+    links = [link(pieces, cut) for cut in range(1, len(pieces))]
+    steps = (unit(pieces[1:]) * unit(pieces[:-1])).sum(axis=1)
+    return cues | {
+        "one piece": not links,
+        "first link": links[0] if links else 0.0,
+        "weakest link": min(links, default=0.0),
+        "steps": float(steps.mean()) if links else 0.0,
+    }
+
+
+@cache
+def _background() -> Background:
+    return Background(**stored.load_arrays("relevance"))
