@@ -6,7 +6,7 @@ import numpy as np
 
 from oracy.language.meaning import topic
 from oracy.language.meaning.embedding import unit
-from oracy.language.meaning.relevance import Background, relevance_cues
+from oracy.language.meaning.relevance import HONEST_LOG_ODDS, Background, relevance_cues
 from scripts.language import fitting
 from scripts.language.content_cases import Case
 from scripts.language.content_fitting import fit_and_check, save_arrays, show
@@ -24,7 +24,7 @@ GENRES = ("story", "role-play task", "picture task")
 WEIGHTS = {"story": 15, "direct": 3, "drift": 4, "talk": 0.5}
 WRITTEN_WEIGHT, REAL_WEIGHT = 2, 0.6
 STRENGTH = 0.03
-PRIOR_LOG_ODDS = {"relevance": 1.0, "drift": 2.1}
+PRIOR_LOG_ODDS = {"relevance": 0.0, "drift": 2.1}
 
 
 def fit_background(cases: Sequence[Case]) -> Background:
@@ -72,9 +72,10 @@ def fit(cases: Sequence[Case]) -> None:
     )
     honest = np.array([not case.fault for case in cases])
     another = np.array([case.kind == "another question" for case in cases])
-    held_out = [
+    answers, stays = [
         fit_and_check(name, cases, rows, folds, weights * used, STRENGTH, PRIOR_LOG_ODDS[name])
         for name, used in (("relevance", honest | another), ("drift", ~another))
     ]
-    show("off-topic, with each topic held out", cases, np.minimum(*held_out) < 0.5)
+    flagged = (answers < 1 / (1 + np.exp(HONEST_LOG_ODDS))) | (stays < 0.5)
+    show("off-topic, with each topic held out", cases, flagged)
     save_arrays("relevance", **vars(fit_background(cases)))

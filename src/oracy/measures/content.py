@@ -44,7 +44,7 @@ def on_topic(sample: Sample) -> float | None:
     """Keeping to the question: the probability that the response answers the prompt and does not
     leave it for another subject. Few or badly heard words get the benefit of the doubt."""
     found = sample.derived(_relevance)
-    return _if_evident(sample, min(found.answers, found.stays)) if found else None
+    return _if_evident(sample, found.on_topic) if found else None
 
 
 @fitted()

@@ -157,7 +157,9 @@ def _judge_words(
     enough = len(text) >= FEWEST_TO_JUDGE
     repeated = value(content_features.repetitiveness, 0.0)
     copied = value(content_features.prompt_copying, 0.0)
-    relevance = value(content_features.relevance, 1.0)
+    on_topic = value(content_features.on_topic, 1.0)
+    # Drift costs points. Only an answer that never touches the question gets none.
+    relevance = max(on_topic, value(content_features.relevance, 1.0))
     disconnected = len(text) >= 20 and connectedness(text) < 0.02
     # Half a word a second is slow for a beginner.
     fewest = min(BRIEF_WORDS, sample.task.expected_seconds / 2)
@@ -166,7 +168,7 @@ def _judge_words(
         "repetitive": len(spoken) >= FEWEST_TO_JUDGE and repeated >= 0.45,
         "restates-prompt": copied >= 0.6,
         "disconnected": disconnected,
-        "off-topic": value(content_features.on_topic, 1.0) < 0.5,
+        "off-topic": on_topic < 0.5,
         "template": value(content_features.originality, 1.0) < 0.5,
         "nonsense": value(content_features.sense, 1.0) < 0.5 and not disconnected,
         "missing-key-concepts": value(content_features.key_points, 1.0) < 0.4,

@@ -23,6 +23,8 @@ _OPEN = re.compile(
 )
 # Our answers to such prompts cover fewer subjects than people's will.
 _OPEN_LOG_ODDS = 0.8
+# Most answers are honest, and `on_topic` can accuse one.
+HONEST_LOG_ODDS = 1.1
 _PARTS = {
     "whole": (0.0, 1.0),
     "opening": (0.0, 0.25),
@@ -60,15 +62,17 @@ class Background:
 class Relevance:
     answers: float
     """The probability that it is an answer to this prompt and not to another."""
-    stays: float
-    """The probability that it does not leave the question for another subject."""
+    on_topic: float
+    """The probability that it is, and does not then leave the question for another subject."""
 
 
 def judge_relevance(response: Statement, prompt: Statement) -> Relevance:
     cues = relevance_cues(response, prompt, _background())
+    answers, drift = map(stored.CueWeights.load, ("relevance", "drift"))
+    prior = _OPEN_LOG_ODDS * cues["open"]
     return Relevance(
-        stored.CueWeights.load("relevance").probability(cues, _OPEN_LOG_ODDS * cues["open"]),
-        stored.CueWeights.load("drift").probability(cues),
+        answers.probability(cues, prior),
+        min(answers.probability(cues, prior + HONEST_LOG_ODDS), drift.probability(cues)),
     )
 
 
