@@ -55,7 +55,7 @@ def contents(folder):
 
 
 class Listener:
-    def listen(self, path, *, id, text=None, transcript=None):
+    def listen(self, path, *, id, text=None, transcript=None, who=None):
         if not path.is_file() or not path.stat().st_size:
             raise UnreadableError(f"{path}: the file is {'empty' if path.exists() else 'absent'}.")
         said = path.read_text(encoding="utf-8")

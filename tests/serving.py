@@ -52,7 +52,7 @@ class Listener:
         self.listening = threading.Event()
         self.disk_full = False
 
-    def listen(self, path, *, id, text=None, transcript=None):
+    def listen(self, path, *, id, text=None, transcript=None, who=None):
         samples = audio.read_audio(path)
         self.listening.set()
         assert self.may_listen.wait(120)

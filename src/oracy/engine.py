@@ -33,6 +33,7 @@ from oracy.scoring.task_order import in_task_order
 from oracy.scoring.totals import total
 from oracy.speech.given import check_words
 from oracy.speech.loading import Listens, load_listener
+from oracy.speech.voices.selection import ALL, Selection, id_of_voice, parse_voice
 
 log = logging.getLogger(__name__)
 
@@ -74,22 +75,30 @@ class Engine:
         transcript: str | None = None,
         *,
         id: str | None = None,
+        voice: int | None = None,
+        task: Task | None = None,
     ) -> Analysis:
         """What was said, when, and how.
 
         `text` is what had to be read or repeated. `transcript` is what was really said, and is
         aligned in place of recognition. A saved analysis is heard again only if either differs
-        from its own, or if its words were corrected.
+        from its own, or if its words or turns were corrected.
+
+        Of several people, the one who answers is analysed, or the Nth to speak if `voice` is N.
+        The `task` shows who only reads out the question.
         """
+        if (number := parse_voice(voice)) == ALL:
+            raise UsageError("One result is for one voice. `score_voices` gives one for each.")
+        who = Selection(number, task=task)
         text, transcript, id = unless_blank(text), unless_blank(transcript), id or _id(source)
         if isinstance(source, Analysis):
-            return self._revise(Saved(source), source.id, id, text, transcript)
+            return self._revise(Saved(source), source.id, id, text, transcript, who)
         path = Path(source)
         if is_absent(path):
             raise MissingError(f"{path}: there is no such file. Check the path.")
         if is_saved(path):
-            return self._revise(read_saved(path), str(path), id, text, transcript)
-        return self._hear(path, id, text, transcript)
+            return self._revise(read_saved(path), str(path), id, text, transcript, who)
+        return self._hear(path, id, text, transcript, who)
 
     def score(
         self,
@@ -100,19 +109,54 @@ class Engine:
         model: Model | StrPath | None = None,
         *,
         id: str | None = None,
+        voice: int | None = None,
     ) -> ResponseScore:
         """Score one response. A file that cannot be read raises `UnreadableError`."""
         model, task = load_model(model), with_overrides(task or Task(), prompt, text)
-        analysis = self.analyze(source, task.text, id=id).answering(task)
+        analysis = self.analyze(source, task.text, id=id, voice=voice, task=task).answering(task)
         task = analysis.asked()
         return score_response(analysis, task, model_for(task, model, self.model))
 
+    def score_voices(
+        self,
+        source: Source,
+        prompt: str | None = None,
+        text: str | None = None,
+        task: Task | None = None,
+        model: Model | StrPath | None = None,
+        *,
+        id: str | None = None,
+    ) -> list[ResponseScore]:
+        """As `score`, for each person in the order in which they first speak."""
+        first = self.score(source, prompt, text, task, model, id=id)
+        if not first.analysis or (count := first.analysis.voices) < 2:
+            return [first]
+        sources = {first.analysis.voice: first.analysis}
+        return [
+            self.score(
+                sources.get(n, source),
+                prompt,
+                text,
+                task,
+                model,
+                id=id_of_voice(first.id, n),
+                voice=n,
+            )
+            for n in range(1, count + 1)
+        ]
+
     def attempt(
-        self, source: Source, task: Task, model: Model | None = None, *, name: str | None = None
+        self,
+        source: Source,
+        task: Task,
+        model: Model | None = None,
+        *,
+        name: str | None = None,
+        voice: int | None = None,
     ) -> ResponseScore:
         """As `score`, but a file's fault is a result. `name` is what its sender called it."""
         try:
-            return self.score(source, task=task, model=model, id=name)
+            return self.score(source, task=task, model=model, id=name, voice=voice)
         except Exception as error:
             result = lost(error, name or _id(source), _name(source), task)
         return replace(result, reason=result.reason.replace(_name(source), name or _name(source)))
@@ -123,6 +167,7 @@ class Engine:
         form: Form | StrPath | None = None,
         *,
         test: str = "test",
+        voice: int | None = None,
     ) -> TestScore:
         """Score one person's responses and total them.
 
@@ -138,37 +183,51 @@ class Engine:
             names = [None if each is None else _name(each) for each in sources]
             sources = [at if at is None else sources[at] for at in in_task_order(names, len(tasks))]
         responses = [
-            None if source is None else self.attempt(source, task, model)
+            None if source is None else self.attempt(source, task, model, voice=voice)
             for source, task, model in zip(sources, tasks, models, strict=True)
         ]
         return total(test, with_duplicates_marked(responses), form, self.model)
 
-    def _hear(self, path: Path, id: str, text: str | None, transcript: str | None) -> Analysis:
+    def _hear(
+        self, path: Path, id: str, text: str | None, transcript: str | None, who: Selection
+    ) -> Analysis:
         transcript = transcript and without_notes(transcript)
-        analysis = self.load().listen(path, id=id, text=text, transcript=transcript)
+        analysis = self.load().listen(path, id=id, text=text, transcript=transcript, who=who)
         return replace(analysis, audio=str(path.absolute()))
 
     def _revise(
-        self, saved: Saved, name: str, id: str, text: str | None, transcript: str | None
+        self,
+        saved: Saved,
+        name: str,
+        id: str,
+        text: str | None,
+        transcript: str | None,
+        who: Selection,
     ) -> Analysis:
         old = saved.analysis
-        text = text or old.text
-        transcript = saved.transcript if transcript is None else transcript
-        unchanged = transcript is None and text == old.text and not saved.corrected
-        if transcript is None and old.recognizer == "transcript":
+        text, same_voice = text or old.text, who.voice in (None, old.voice or 1)
+        if transcript is None and same_voice:
+            transcript = saved.transcript
+        unchanged = transcript is None and text == old.text and same_voice and not saved.corrected
+        if transcript is None and same_voice and old.recognizer == "transcript":
             transcript = old.recognized
         check_words(name, text, transcript)
         if unchanged:
             return replace(old, id=id)
         if not old.duration and not old.audio:
+            if not same_voice:
+                raise UnreadableError(f"{name}: with no recording there is no voice {who.voice}.")
             return analyze_transcript(id, without_notes(transcript or ""), text).answering(old.task)
         if old.audio is None or not Path(old.audio).is_file():
             raise UnreadableError(
-                f"{name}: its words or text must be aligned again, but its recording "
+                f"{name}: its words, text or voice must be aligned again, but its recording "
                 f"{f'is not at {old.audio}' if old.audio else 'was not found'}. "
                 "Put the recording beside it."
             )
-        new = self._hear(Path(old.audio), id, text, transcript)
+        # Another text may be another person's to read.
+        voice = who.voice or (old.voice if text == old.text else None)
+        who = Selection(voice, old.turns, old.asked(who.task))
+        new = self._hear(Path(old.audio), id, text, transcript, who)
         power = new.sound.power if new.sound else ()
         if not describes(old, new.duration, power) or not follows(saved.outline, power):
             raise UnreadableError(

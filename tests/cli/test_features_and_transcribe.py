@@ -22,7 +22,15 @@ def test_the_table_filters_nothing_out_and_leaves_absent_features_empty(cli):
     result = cli("features", "m.csv", "-o", "f.csv")
     brief, lost = read_rows(Path("f.csv"))
     assert result.exit_code == 1
-    assert list(brief) == ["id", "status", "audio", "manifest_fluency", *CATALOGUE, "reason"]
+    assert list(brief) == [
+        "id",
+        "status",
+        "audio",
+        "manifest_fluency",
+        *CATALOGUE,
+        "reason",
+        "voice",
+    ]
     assert (brief["id"], brief["status"], brief["reason"]) == ("01", "anomalous", "too-brief")
     assert (brief["numwds"], brief["numsil"], brief["relevance"]) == ("6.0", "1.0", "")
     assert (lost["status"], lost["manifest_fluency"], lost["numwds"]) == ("unreadable", "low", "")

@@ -99,7 +99,7 @@ class Cache:
     def _entry(self, slot: Slot, stamps: dict[str, str | None]) -> Path:
         """It is named by all that the analysis depends on."""
         versions = oracy.__version__, analysis_json.VERSION, self._listener
-        given = slot.response.task.text, slot.response.transcript
+        given = slot.response.task.text, slot.response.transcript, slot.response.voice
         return slot.folder / f"{_digest([versions, [*stamps.values()], given])}.json.gz"
 
     def _use(self, slot: Slot, stamps: dict[str, str | None]) -> None:

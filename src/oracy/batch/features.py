@@ -16,6 +16,7 @@ from oracy.batch.inputs.grouping import with_tasks
 from oracy.batch.inputs.responses import Collection, Inputs, Response
 from oracy.batch.runner import Counts, Options, Runner
 from oracy.batch.spool import Spool
+from oracy.batch.voices import assign_voices
 from oracy.core.analysis import Analysis
 from oracy.core.files import StrPath
 from oracy.core.results import ResponseScore, Status
@@ -51,6 +52,7 @@ def features(
     form: Form | StrPath | None = None,
     prompt: str | None = None,
     text: str | None = None,
+    voice: int | str | None = None,
     thresholds: Thresholds | None = None,
     words: bool = False,
     recognizer: str = "whisper",
@@ -66,8 +68,9 @@ def features(
     """
     import pandas as pd
 
-    options = Options(recognizer, jobs, scheduler, Path(cache) if cache else None, progress)
+    options = Options(recognizer, jobs, scheduler, Path(cache) if cache else None, progress, voice)
     collection = with_tasks(inputs, load_form(form), prompt, text)
+    assign_voices(collection, options)
     runner = Runner(collection.responses, options)
     with _measured(collection, runner, thresholds or Thresholds(), words, None) as table:
         frame = pd.DataFrame(table.rows, columns=table.columns)
@@ -89,6 +92,7 @@ def write_features(
     if path:
         tables.check_writable(path)
     collection = with_tasks(inputs, load_form(form), prompt, text)
+    assign_voices(collection, options)
     runner = Runner(collection.responses, options or Options())
     if path:
         earlier.check_inputs(path, collection.responses)
@@ -135,11 +139,13 @@ def _measured(
 
         unusual = asdict(thresholds) if thresholds != Thresholds() else {}
         stated = {THRESHOLD_COLUMNS[name]: seconds for name, seconds in unusual.items()}
-        ours = [*catalogue(), *["words"] * words, "reason", *stated]
+        ours = [*catalogue(), *["words"] * words, "reason", "voice", *stated]
         grouped = any(each.test for each in responses)
         given = dict.fromkeys([*collection.columns, *["test", "task"] * grouped])
-        carried = carried_names((name for name in given if name != "id"), {"status", *ours})
-        blank = dict.fromkeys(catalogue(), math.nan) | {"words": ""} | stated
+        carried = carried_names(
+            (name for name in given if name not in ("id", "voice")), {"status", *ours}
+        )
+        blank = dict.fromkeys(catalogue(), math.nan) | {"words": "", "voice": None} | stated
 
         def rows() -> Iterator[Row]:
             for response, row in zip(responses, spool, strict=True):
@@ -181,6 +187,6 @@ def _measure(
     reason = verdict(sample)[0]
     row: Row = {name: value for name, value in values.items() if value is not None}
     row["status"] = (Status.ANOMALOUS if reason else Status.SCORED).value
-    row["reason"] = reason
+    row["reason"], row["voice"] = reason, analysis.voice
     row["words"] = " ".join(word.text for word in analysis.message)
     return row, analysis.recognizer

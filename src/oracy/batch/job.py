@@ -50,11 +50,19 @@ class Job(Generic[T]):
     def __call__(self) -> Done[T]:
         response, packed = self.response, None
         known = cache.unpack(self.cached) if self.cached else None
+        # Which of several people answers depends on the question.
+        if known and known.voices > 1 and response.is_recording:
+            known = (
+                known
+                if known.task == replace(known, task=None).answering(response.task).task
+                else None
+            )
         try:
             with self._analysis(known) as (analysis, recording):
                 if self.heard and self.keep:
                     audio = None if response.is_recording else analysis.audio
-                    packed = cache.pack(replace(analysis, id="", audio=audio))
+                    kept = analysis.answering(response.task) if analysis.voices > 1 else analysis
+                    packed = cache.pack(replace(kept, id="", audio=audio))
                 analysis = analysis.answering(response.task)
                 result: T | ResponseScore = self.finish(response, analysis, recording)
         except WorkerLostError:
@@ -94,6 +102,8 @@ class Job(Generic[T]):
                 response.task.text,
                 response.transcript,
                 id=response.id,
+                voice=response.voice,
+                task=response.task,
             )
             if response.is_recording:
                 yield replace(analysis, id=response.id, audio=location), path

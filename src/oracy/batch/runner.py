@@ -46,6 +46,8 @@ class Options:
     scheduler: str | None = None
     cache: Path | None = None
     progress: bool = False
+    voice: int | str | None = None
+    """Whom to score in every recording, whatever a manifest says: a number, or `all`."""
 
     def __post_init__(self) -> None:
         if self.jobs is not None and self.jobs < 1:
@@ -129,7 +131,8 @@ class Runner:
                         response,
                         finish(index),
                         networks,
-                        cached=self._cache.read(slot) if self._cache and slot else None,
+                        cached=response.packed
+                        or (self._cache.read(slot) if self._cache and slot else None),
                         keep=slot is not None,
                         needs_audio=needs_audio,
                         listen_in=None if self._plugins else workers,

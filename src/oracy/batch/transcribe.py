@@ -12,6 +12,7 @@ from oracy.batch.inputs import locations, names
 from oracy.batch.inputs.grouping import with_tasks
 from oracy.batch.inputs.responses import Inputs, Response
 from oracy.batch.runner import Counts, Options, Runner
+from oracy.batch.voices import assign_voices
 from oracy.core.analysis import Analysis
 from oracy.core.errors import UnreadableError, UsageError
 from oracy.core.files import StrPath
@@ -39,6 +40,7 @@ def transcribe_batch(
     """Write `ID.json`, or another format, for each response."""
     out, format, pause = Path(out), Format(format), (thresholds or Thresholds()).pause
     collection = with_tasks(inputs, load_form(form), prompt, text)
+    assign_voices(collection, options)
     responses, outputs = collection.responses, Outputs(out, "transcribe")
     runner = Runner(responses, options or Options())
     files = names.file_names(response.id for response in responses)

@@ -27,6 +27,15 @@ Prompt = Annotated[
 Text = Annotated[
     str | None, Option("--text", metavar="WORDS", help="What every speaker had to read or repeat.")
 ]
+Voice = Annotated[
+    str | None,
+    Option(
+        "--voice",
+        metavar="N",
+        help="Of several people, take the Nth to speak, or each with all.  [default: the one who "
+        "answers]",
+    ),
+]
 Recognizer = Annotated[str, Option(metavar="NAME", help="whisper, whisper:SIZE or vosk:FOLDER.")]
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", metavar="N", help="How many cores to use.  [default: all]")

@@ -24,6 +24,7 @@ def features(
     form: shared.Form = None,
     prompt: shared.Prompt = None,
     text: shared.Text = None,
+    voice: shared.Voice = None,
     pause: shared.Pause = Thresholds.pause,
     chunk: Annotated[
         float, Option(metavar="SECONDS", help="The shortest silence that ends a chunk.")
@@ -55,7 +56,7 @@ def features(
         prompt=prompt,
         text=text,
         thresholds=Thresholds(pause, chunk, long_pause),
-        options=Options(recognizer, jobs, scheduler, kept, progress=True),
+        options=Options(recognizer, jobs, scheduler, kept, progress=True, voice=voice),
     )
     say(counts)
     if output:

@@ -12,6 +12,7 @@ def score(
     form: shared.Form = None,
     prompt: shared.Prompt = None,
     text: shared.Text = None,
+    voice: shared.Voice = None,
     model: Annotated[
         str | None,
         Option(
@@ -46,7 +47,7 @@ def score(
         model=model,
         reports=not no_reports,
         audio=not no_audio,
-        options=Options(recognizer, jobs, scheduler, kept, progress=True),
+        options=Options(recognizer, jobs, scheduler, kept, progress=True, voice=voice),
     )
     # Why a file is unreadable has been said already, and is too long for a table.
     responses = [

@@ -20,6 +20,7 @@ def transcribe(
     form: shared.Form = None,
     prompt: shared.Prompt = None,
     text: shared.Text = None,
+    voice: shared.Voice = None,
     pause: shared.Pause = Thresholds.pause,
     recognizer: shared.Recognizer = "whisper",
     jobs: shared.Jobs = None,
@@ -40,7 +41,7 @@ def transcribe(
         prompt=prompt,
         text=text,
         thresholds=Thresholds(pause=pause),
-        options=Options(recognizer, jobs, scheduler, kept, progress=True),
+        options=Options(recognizer, jobs, scheduler, kept, progress=True, voice=voice),
     )
     say(counts)
     say(f"The transcripts are in {output}")

@@ -1,6 +1,7 @@
 """What was heard in one recording: plain data, from which all else follows in milliseconds."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -107,6 +108,13 @@ class Turn:
     @property
     def text(self) -> str:
         return " ".join(word.text for word in self.words)
+
+
+def renumbered(turns: Sequence[Turn]) -> tuple[Turn, ...]:
+    """In order of time, with the voices numbered as they first speak."""
+    turns = sorted(turns, key=lambda turn: turn.start)
+    order = list(dict.fromkeys(turn.voice for turn in turns))
+    return tuple(replace(turn, voice=order.index(turn.voice) + 1) for turn in turns)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,14 @@ from oracy.core.analysis import Analysis
 from oracy.core.errors import UnreadableError
 from oracy.core.task import unless_blank
 from oracy.core.thresholds import Thresholds
-from oracy.formats.provenance import Saved, checksum, locate, route
+from oracy.formats.provenance import (
+    Saved,
+    checksum,
+    locate,
+    route,
+    turns_checksum,
+    with_corrected_turns,
+)
 
 FORMAT = "oracy-analysis"
 VERSION = 1
@@ -50,11 +57,15 @@ def read_json(path: Path) -> Saved:
     analysis = replace(analysis, audio=audio, text=unless_blank(analysis.text))
     now, then = _checksums(analysis), record.get("checksums")
     then = then if isinstance(then, dict) else {}
+    recast = any(now.get(key) != then.get(key) for key in ("turns", "voice"))
+    if recast:
+        several = then.get("voices") != "1" or now.get("voice") != then.get("voice")
+        analysis = with_corrected_turns(analysis, path, had_several=several)
     if any(now.get(key) != then.get(key) for key in ("words", "heard")):
         return Saved(analysis, _as_said(analysis, str(then.get("misread"))), corrected=True)
     if now["recognized"] != then.get("recognized"):
         return Saved(analysis, analysis.recognized, corrected=True)
-    if now["text"] != then.get("text", now["text"]):
+    if recast or now["text"] != then.get("text", now["text"]):
         return Saved(analysis, corrected=True)
     _check_times(analysis, path)
     if "measured" in then:
@@ -76,6 +87,9 @@ def _checksums(analysis: Analysis) -> dict[str, str]:
         "recognized": checksum([analysis.recognized]),
         "text": checksum([analysis.text or ""]),
     }
+    if analysis.turns:
+        checksums["turns"] = turns_checksum(analysis.turns)
+        checksums |= {"voice": str(analysis.voice), "voices": str(analysis.voices)}
     if misread := [word for word in analysis.tokens if word.heard]:
         checksums["heard"] = checksum(f"{word.text}:{word.heard}" for word in misread)
         checksums["misread"] = " ".join(checksum([word.text]) for word in misread)

@@ -4,11 +4,12 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
-from oracy.core.analysis import Analysis
+from oracy.core.analysis import Analysis, Turn, renumbered
 from oracy.core.audio import RATE, read_audio
 from oracy.core.errors import UnreadableError
 from oracy.speech.signal.loudness import frame_power
@@ -28,7 +29,7 @@ class Saved:
     transcript: str | None = None
     """Words to align to the recording, where the file's own measurements cannot be used."""
     corrected: bool = False
-    """Someone changed its words or its text."""
+    """Someone changed its words, its text or its turns."""
     adjusted: bool = False
     """Someone changed what is used as it stands, such as its times."""
     outline: str = ""
@@ -38,6 +39,26 @@ class Saved:
 def checksum(words: Iterable[str]) -> str:
     """Saved beside the words, so that a correction shows."""
     return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:12]
+
+
+def turns_checksum(turns: Iterable[Turn]) -> str:
+    return checksum(f"{turn.voice} {turn.start:.3f} {turn.end:.3f}" for turn in turns)
+
+
+def with_corrected_turns(analysis: Analysis, path: Path, *, had_several: bool) -> Analysis:
+    """Numbered afresh. The scored voice stays, unless it is gone or was never a choice."""
+    turns = sorted(analysis.turns, key=lambda turn: turn.start)
+    edges = [0.0, *(time for turn in turns for time in (turn.start, turn.end))]
+    for earlier, later in pairwise([*edges, analysis.duration + 0.1]):
+        if later < earlier - 1e-6:
+            raise UnreadableError(
+                f"{path}: near {earlier:g} s, its turns run backwards, overlap or lie outside "
+                "the recording."
+            )
+    numbered = renumbered(turns)
+    numbers = {old.voice: new.voice for old, new in zip(turns, numbered, strict=True)}
+    voice = numbers.get(analysis.voice) if had_several and analysis.voice is not None else None
+    return replace(analysis, turns=numbered, voice=voice)
 
 
 def route(audio: str | None, folder: Path | None) -> str | None:

@@ -1,9 +1,11 @@
 """What was heard, with any text or transcript, to a rated analysis."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 
-from oracy.core.analysis import Analysis, Outcome, Ratings, Sound, Word
+from oracy.core.analysis import Analysis, Outcome, Ratings, Turn, Word
+from oracy.core.errors import UnreadableError
+from oracy.core.task import Task
 from oracy.language.reading.forms import written_words
 from oracy.language.reading.spoken import as_written, spellings
 from oracy.speech.align.forced import place_text, place_transcript
@@ -12,20 +14,67 @@ from oracy.speech.align.miscues import transcribed_otherwise, with_misreadings
 from oracy.speech.align.segments import Role, has_words
 from oracy.speech.heads import Heads
 from oracy.speech.rate.inputs import rater_inputs
-from oracy.speech.window import Heard
-from oracy.speech.words import Clock, make_words
-
-
-@dataclass(frozen=True)
-class Recording:
-    heard: Heard
-    sound: Sound
-    duration: float
-    recognizer: str
+from oracy.speech.recording import Recording
+from oracy.speech.voices.answerer import answerer, reader
+from oracy.speech.voices.selection import Selection
+from oracy.speech.voices.turns import (
+    EVERYONE,
+    find_turns,
+    is_one_reading,
+    whose_transcript,
+    with_words,
+)
+from oracy.speech.words import make_words
 
 
 def describe(
-    recording: Recording, heads: Heads, id: str, text: str | None, transcript: str | None = None
+    recording: Recording,
+    heads: Heads,
+    id: str,
+    text: str | None,
+    transcript: str | None = None,
+    who: Selection | None = None,
+) -> Analysis:
+    """Exactly one person's words, sound and ratings, beside everyone's turns."""
+    who, heard = who or Selection(), recording.heard
+    turns = who.turns or find_turns(heard.embeddings, heard.by_base, recording.clock)
+    turns = with_words(turns, heard.by_chosen, recording.clock) if turns else ()
+    if text and not who.turns and is_one_reading(text, turns):
+        turns = ()
+    count = max((turn.voice for turn in turns), default=1)
+    if (who.voice or 1) > count:
+        found = "one voice was" if count == 1 else f"{count} voices were"
+        raise UnreadableError(f"there is no voice {who.voice}: only {found} heard.")
+    if count == 1:
+        analysis = _of_one(recording, heads, id, text, transcript)
+        if not (tokens := analysis.tokens):
+            return analysis
+        return replace(analysis, turns=(Turn(1, tokens[0].start, tokens[-1].end),), voice=1)
+
+    owner = whose_transcript(transcript, turns) if transcript else None
+    if transcript and owner == EVERYONE:
+        placed = place_transcript(heard.posteriors.learner, transcript, heard.by_base)
+        turns = with_words(turns, placed, recording.clock)
+
+    @cache
+    def of(voice: int) -> Analysis:
+        own = transcript if owner in (None, voice) else None
+        if owner == EVERYONE:
+            own = " ".join(turn.text for turn in turns if turn.voice == voice)
+        return _of_one(recording.of_voice(turns, voice), heads, id, text, own)
+
+    task = who.task or Task()
+    voice = (
+        who.voice
+        or owner
+        or (reader(turns, task, lambda n: of(n).text_match or 0) if text else answerer(turns, task))
+    )
+    apart = (replace(t, words=() if t.voice == voice else as_written(t.words)) for t in turns)
+    return replace(of(voice), turns=tuple(apart), voice=voice)
+
+
+def _of_one(
+    recording: Recording, heads: Heads, id: str, text: str | None, transcript: str | None
 ) -> Analysis:
     analysis = _described(recording, heads, id, text, transcript)
     if recording.heard.doubted and transcript is None and (analysis.text_match or 0) < 0.5:
@@ -66,12 +115,14 @@ def _described(
     if not has_words(segments):
         return analysis
 
+    if recording.closed_up is not None:
+        posteriors = replace(posteriors, frames=recording.closed_up)
     inputs = rater_inputs(posteriors, segments, given=verbatim or text is not None)
     rated = heads.rater(inputs)
     whole = rated.whole
     if text is None and segments is not by_base and has_words(by_base):
         whole = heads.rater(rater_inputs(posteriors, by_base, given=False)).whole
-    clock = Clock(posteriors.frames, recording.duration)
+    clock = recording.clock
     return replace(
         analysis,
         words=as_written(

@@ -1,6 +1,5 @@
 """A recording to its analysis: all that is slow happens here, once."""
 
-import hashlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -9,17 +8,19 @@ import numpy as np
 from loky import cpu_count
 
 from oracy.core import blas
-from oracy.core.analysis import FRAME_SECONDS, Analysis, Sound
+from oracy.core.analysis import Analysis
 from oracy.core.audio import RATE, Samples, read_audio
+from oracy.core.errors import UnreadableError
 from oracy.speech.align.segments import has_words
-from oracy.speech.assembly import Recording, describe
+from oracy.speech.assembly import describe
 from oracy.speech.given import check_pace, check_words
 from oracy.speech.heads import Heads
 from oracy.speech.identity import DEFAULT, HEADS, choose, identity
-from oracy.speech.network import Indices
 from oracy.speech.recognizer import Recognizer
+from oracy.speech.recording import Recording, measure_sound, speech_frames
 from oracy.speech.signal import loudness
 from oracy.speech.signal.windows import Window, cut_windows, window_samples
+from oracy.speech.voices.selection import Selection
 from oracy.speech.vosk import Vosk
 from oracy.speech.whisper.model import Whisper
 from oracy.speech.window import Heard, hear
@@ -48,12 +49,21 @@ class Listener:
 
     @blas.one_thread()
     def listen(
-        self, path: Path, *, id: str, text: str | None = None, transcript: str | None = None
+        self,
+        path: Path,
+        *,
+        id: str,
+        text: str | None = None,
+        transcript: str | None = None,
+        who: Selection | None = None,
     ) -> Analysis:
         check_words(path, text, transcript)
         samples = read_audio(path)
         check_pace(path, transcript, len(samples) / RATE)
-        analysis = self.analyze(samples, id=id, text=text, transcript=transcript)
+        try:
+            analysis = describe(self.hear(samples), self.heads, id, text, transcript, who)
+        except UnreadableError as error:
+            raise UnreadableError(f"{path}: {error}") from error
         return replace(analysis, audio=str(path))
 
     @blas.one_thread()
@@ -69,7 +79,7 @@ class Listener:
         heard = self._hear_at(samples, power, level)
         # A beep or a bump may have set the level, and made the speech faint beside it.
         if has_words(heard.by_base):
-            rest, margin = power[_speech_frames(heard, power)], _LOUD_BEEP
+            rest, margin = power[speech_frames(heard, power)], _LOUD_BEEP
         else:
             rest, margin = np.sort(power)[:-_LONGEST_BUMP], _LOUD_BUMP
         if loudness.DIGITAL_SILENCE < (lower := loudness.loud_level(rest)) < level - margin:
@@ -78,8 +88,8 @@ class Listener:
             again = self._hear_at(muted, loudness.frame_power(muted), lower)
             if has_words(again.by_base) and not again.doubted:
                 heard, level = again, lower
-        sound = _sound(samples, power, level, heard)
-        return Recording(heard, sound, round(len(samples) / RATE, 3), self._name)
+        sound = measure_sound(samples, power, level, heard)
+        return Recording(heard, sound, round(len(samples) / RATE, 3), self._name, samples)
 
     def _hear_at(self, samples: Samples, power: loudness.Decibels, level: float) -> Heard:
         # Silence is heard as one short window, so that it needs no path of its own.
@@ -91,25 +101,3 @@ class Listener:
 
         with ThreadPoolExecutor(self._threads) as pool:
             return Heard.join(list((pool.map if self._threads > 1 else map)(hear_window, windows)))
-
-
-def _speech_frames(heard: Heard, power: loudness.Decibels) -> Indices:
-    frames = heard.posteriors.frames[heard.posteriors.speech > 0.5]
-    return frames[(frames >= 0) & (frames < len(power))]
-
-
-def _sound(samples: Samples, power: loudness.Decibels, level: float, heard: Heard) -> Sound:
-    posteriors, speech = heard.posteriors, _speech_frames(heard, power)
-    pitch = np.zeros(len(power))
-    pitch[speech] = posteriors.features.pitch[np.isin(posteriors.frames, speech)]
-    voice = loudness.framed(samples)[speech].ravel()
-    return Sound(
-        power=tuple(power.round(1).tolist()),
-        pitch=tuple(pitch.round(1).tolist()),
-        level=round(level, 1),
-        snr=round(loudness.signal_to_noise(samples, power, level), 1),
-        clipping=round(loudness.clipped_share(voice, power[speech], level), 3),
-        speech_seconds=round(len(speech) * FRAME_SECONDS, 2),
-        english=round(heard.english, 4),
-        fingerprint=hashlib.sha256(samples.tobytes()).hexdigest()[:32],
-    )

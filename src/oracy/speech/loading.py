@@ -11,13 +11,20 @@ from oracy.core import watchdog
 from oracy.core.analysis import Analysis
 from oracy.core.errors import OracyError, SetupError
 from oracy.speech.identity import identity
+from oracy.speech.voices.selection import Selection
 
 _loading = threading.Lock()
 
 
 class Listens(Protocol):
     def listen(
-        self, path: Path, *, id: str, text: str | None = None, transcript: str | None = None
+        self,
+        path: Path,
+        *,
+        id: str,
+        text: str | None = None,
+        transcript: str | None = None,
+        who: Selection | None = None,
     ) -> Analysis: ...
 
 

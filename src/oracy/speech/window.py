@@ -1,7 +1,7 @@
 """One window of sound to its frames' phones and its words."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -15,6 +15,7 @@ from oracy.speech.frames.posteriors import Posteriors, phone_posteriors
 from oracy.speech.heads import Heads
 from oracy.speech.recognizer import Recognizer, Token
 from oracy.speech.signal.loudness import HOP
+from oracy.speech.voices.embedding import Embeddings, embed
 from oracy.speech.whisper.model import Whisper
 
 _FEWEST_SPEECH_FRAMES = 5
@@ -33,6 +34,7 @@ class Heard:
     english: float
     doubted: bool = False
     """The words may have been made of a noise. Only a text that they match can vouch for them."""
+    embeddings: Embeddings = field(default_factory=Embeddings)
 
     @staticmethod
     def join(parts: list["Heard"]) -> "Heard":
@@ -49,7 +51,9 @@ class Heard:
         english = float(np.average([part.english for part in parts], weights=speech))
         posteriors = Posteriors.join([part.posteriors for part in parts])
         by_chosen = by_base if by_chosen == by_base else by_chosen
-        return Heard(posteriors, by_base, by_chosen, english, doubted and has_words(by_base))
+        embeddings = Embeddings.join([part.embeddings for part in parts])
+        doubted = doubted and has_words(by_base)
+        return Heard(posteriors, by_base, by_chosen, english, doubted, embeddings)
 
     def without_words(self) -> "Heard":
         return Heard(self.posteriors, [], [], self.english)
@@ -74,7 +78,8 @@ def hear(samples: Samples, start: int, base: Whisper, heads: Heads, chosen: Reco
     by_base = placed(reading.tokens, base)
     by_chosen = by_base if chosen is base else placed(chosen.recognize(samples), chosen)
     doubted = _may_be_noise(posteriors, by_base, reading.no_speech)
-    return Heard(posteriors, by_base, by_chosen, reading.english, doubted)
+    embeddings = embed(encoding, by_base, start)
+    return Heard(posteriors, by_base, by_chosen, reading.english, doubted, embeddings)
 
 
 def _may_be_noise(posteriors: Posteriors, segments: list[Segment], no_speech: float) -> bool:

@@ -35,6 +35,9 @@ class Response:
     test: str = ""
     task_name: str = ""
     task: Task = field(default_factory=Task)
+    voice: int | None = None
+    packed: bytes | None = None
+    """Its analysis, if it had to be heard to count its voices."""
 
     @property
     def transcript(self) -> str | None:

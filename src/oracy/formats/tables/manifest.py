@@ -6,12 +6,12 @@ from pathlib import Path
 from oracy.core.errors import UsageError
 from oracy.formats.tables.reading import EXTENSIONS, read_columns
 
-COLUMNS = ("audio", "id", "test", "task", "speaker", "prompt", "text", "transcript")
+COLUMNS = ("audio", "id", "test", "task", "speaker", "prompt", "text", "transcript", "voice")
 TASK_COLUMNS = ("passage", "key_points", "speaking_seconds")
 _RATINGS = ("human", "human2")
 # How R, pandas, Excel and people write an empty cell. In `id` and `test` it may be a name.
 _NOTHING = re.compile(r"#?N/?A|n/a|NaN|nan|NULL|null|[-–—]+")
-_MAY_BE_EMPTY = ("audio", "task", "prompt", "text", "transcript")
+_MAY_BE_EMPTY = ("audio", "task", "prompt", "text", "transcript", "voice")
 # A column of numbers with a gap in it comes back from pandas as 1.0, 2.0.
 _WHOLE = re.compile(r"(\d+)(?:[.,]0+)?")
 
@@ -39,6 +39,7 @@ def _tidied(cells: dict[str, str]) -> dict[str, str]:
     for name in _MAY_BE_EMPTY:
         if _NOTHING.fullmatch(cells.get(name, "")):
             cells[name] = ""
-    if whole := _WHOLE.fullmatch(cells.get("task", "")):
-        cells["task"] = whole[1]
+    for name in ("task", "voice"):
+        if whole := _WHOLE.fullmatch(cells.get(name, "")):
+            cells[name] = whole[1]
     return cells

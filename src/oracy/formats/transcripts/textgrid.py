@@ -1,4 +1,4 @@
-"""Praat TextGrids: written with words, phones and pauses, and read for their corrected words."""
+"""Praat TextGrids: written with words, phones, pauses and turns, and read for their corrections."""
 
 import tempfile
 from collections.abc import Iterable
@@ -9,17 +9,26 @@ import webencodings
 from praatio import textgrid
 from pydantic import TypeAdapter
 
-from oracy.core.analysis import Analysis
+from oracy.core.analysis import Analysis, Turn
 from oracy.core.containers import EXTENSIONS
 from oracy.core.errors import UnreadableError
 from oracy.core.task import Task
 from oracy.core.thresholds import Thresholds
-from oracy.formats.provenance import Saved, checksum, locate, outline_of, route
-from oracy.formats.transcripts.praat_text import Interval, parse_textgrid
+from oracy.formats.provenance import (
+    Saved,
+    checksum,
+    locate,
+    outline_of,
+    route,
+    turns_checksum,
+    with_corrected_turns,
+)
+from oracy.formats.transcripts.praat_text import Interval, Tier, parse_textgrid
 
 VERSION = 1
 # Praat keeps nothing but tiers, so a tier says which recording and text the words belong to.
 SOURCE_TIER = "oracy"
+TURNS_TIER = "turns"
 # What aligners call a silence.
 _SILENCES = frozenset({"sil", "sp", "spn", "<eps>", "<sil>", "<p:>", "<unk>"})
 
@@ -40,6 +49,10 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
         "task": analysis.task and _TASK.dump_json(analysis.task, exclude_defaults=True).decode(),
         "checksum": checksum(label for _, _, label in words),
         "power": analysis.sound and outline_of(analysis.sound.power),
+        "voice": analysis.voice,
+        "voices": analysis.voices,
+        "turns": analysis.turns and turns_checksum(t for t in analysis.turns if t.end > t.start),
+        "given": int(analysis.recognizer == "transcript"),
     }
     # As a query string it holds no quotes or brackets, which trip readers of TextGrids.
     label = urlencode({k: v for k, v in source.items() if v}, safe="/", errors="surrogateescape")
@@ -52,6 +65,10 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
         ),
         "pauses": [(span.start, span.end, "pause") for span in analysis.pauses(pause)],
         SOURCE_TIER: [(0.0, end, label)],
+        TURNS_TIER: _lasting(
+            (turn.start, turn.end, f"{turn.voice}: {turn.text}".removesuffix(": "))
+            for turn in analysis.turns
+        ),
     }
     grid = textgrid.Textgrid(0, end)
     for name, intervals in tiers.items():
@@ -76,6 +93,9 @@ def read_textgrid(path: Path) -> Saved:
         key = name.lower() + "_2" * (name.lower() in labels)
         labels[key] = [label for _, _, label in intervals if label]
     source = _source(labels.pop(SOURCE_TIER, []), path)
+    # Another program's tier of that name may mean anything.
+    named_turns = labels.pop(TURNS_TIER, []) if source else []
+    turns = _turns(tiers) if named_turns else ()
     named = [name for name in labels if name.endswith(("words", "word"))] or list(labels)
     if len(named) != 1:
         raise UnreadableError(
@@ -87,10 +107,28 @@ def read_textgrid(path: Path) -> Saved:
         task = _TASK.validate_json(source["task"]) if "task" in source else None
     except ValueError as error:
         raise UnreadableError(f"{path}: its tier {SOURCE_TIER} was changed. Undo that.") from error
+    scored = int(source["voice"]) if source.get("voice", "").isdecimal() else None
+    analysis = Analysis(
+        path.stem,
+        end,
+        (),
+        text=source.get("text"),
+        audio=audio,
+        task=task,
+        turns=turns,
+        voice=scored,
+    )
+    recast = bool(turns) and turns_checksum(turns) != source.get("turns")
+    reworded = checksum(words) != source.get("checksum")
+    if turns:
+        several = not recast or source.get("voices", "1") != "1"
+        analysis = with_corrected_turns(analysis, path, had_several=several)
+    # With other turns, the words that the recogniser gave the scored voice are not all its own.
+    outdated = recast and not reworded and "given" not in source
     return Saved(
-        Analysis(path.stem, end, (), text=source.get("text"), audio=audio, task=task),
-        " ".join(word for word in words if word not in _SILENCES),
-        corrected=checksum(words) != source.get("checksum"),
+        analysis,
+        None if outdated else " ".join(word for word in words if word not in _SILENCES),
+        corrected=reworded or recast,
         outline=source.get("power", ""),
     )
 
@@ -98,9 +136,10 @@ def read_textgrid(path: Path) -> Saved:
 def is_as_written(path: Path) -> bool:
     """Whether it has our tiers and no others, with every word still over its own phones."""
     grid = textgrid.openTextgrid(str(path), False, "silence", "rename")
-    if grid.tierNames != ("words", "phones", "pauses", SOURCE_TIER):
+    names = [name for name in grid.tierNames if name != TURNS_TIER]
+    if names != ["words", "phones", "pauses", SOURCE_TIER]:
         return False
-    words, phones, pauses, _ = grid.tiers
+    words, phones, pauses, *_ = grid.tiers
     edges = {time for tier in (phones, pauses) for each in tier.entries for time in each[:2]}
     spoken = (each for each in words.entries if each.label not in ("uh", "um"))
     return all(each.start in edges and each.end in edges for each in spoken)
@@ -108,6 +147,17 @@ def is_as_written(path: Path) -> bool:
 
 def _lasting(intervals: Iterable[Interval]) -> list[Interval]:
     return [(start, end, label) for start, end, label in intervals if end > start]
+
+
+def _turns(tiers: list[Tier]) -> tuple[Turn, ...]:
+    """A label is a number or a name, and after a colon whatever else."""
+    intervals = next(each for name, each in tiers if name.lower() == TURNS_TIER)
+    named = [(a, b, label.partition(":")[0].strip().lower()) for a, b, label in intervals if label]
+    names = [name for _, _, name in named]
+    return tuple(
+        Turn(int(name) if name.isdecimal() else -1 - names.index(name), start, end)
+        for start, end, name in named
+    )
 
 
 def _source(labels: list[str], path: Path) -> dict[str, str]:

@@ -1,0 +1,93 @@
+"""Which voice each response is of. `all` makes a response of each person who is heard."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from oracy.batch import cache
+from oracy.batch.inputs.grouping import Group
+from oracy.batch.inputs.responses import Collection, Response
+from oracy.batch.runner import Options, Runner
+from oracy.core.analysis import Analysis
+from oracy.core.errors import UsageError
+from oracy.core.results import ResponseScore
+from oracy.speech.voices.selection import ALL, id_of_voice, parse_voice
+
+_Counted = tuple[int, int | None, bytes]
+"""How many speak, which of them the analysis is of, and that analysis."""
+
+
+def assign_voices(
+    collection: Collection, options: Options | None, groups: list[Group] | None = None
+) -> None:
+    """It follows `assign_tasks`, whose `groups` are kept in step with the responses."""
+    options, responses = options or Options(), collection.responses
+    shared, for_all = [], parse_voice(options.voice)
+    for index, response in enumerate(responses):
+        voice = for_all or parse_voice(response.cells.get("voice"), response.origin)
+        if voice != ALL:
+            response.voice = voice
+        elif response.test:
+            raise UsageError(
+                f'{response.origin}: the test "{response.test}" is one person\'s, so it cannot be '
+                "scored for all voices. Give the number of that person's voice in each recording."
+            )
+        else:
+            shared.append(index)
+    if not shared:
+        return
+    counted = dict(zip(shared, _count([responses[i] for i in shared], options), strict=True))
+    taken = {response.id: response for response in responses}
+    each: list[Response] = []
+    places = []
+    for index, response in enumerate(responses):
+        places.append(len(each))
+        each += _of_each(response, counted.get(index), taken)
+    responses[:] = each
+    if groups:
+        groups[:] = (
+            Group(group.test, tuple(None if i is None else places[i] for i in group.members))
+            for group in groups
+        )
+
+
+class _Counter(Runner):
+    def note(self, unreadable: ResponseScore) -> ResponseScore:
+        """The run that follows meets the same fault, and reports it."""
+        self.counts.failed += 1
+        return unreadable
+
+
+def _count(responses: list[Response], options: Options) -> list[_Counted | None]:
+    counted: list[_Counted | None] = [None] * len(responses)
+
+    def receive(index: int, result: _Counted | ResponseScore) -> None:
+        if not isinstance(result, ResponseScore):
+            counted[index] = result
+
+    _Counter(responses, options).run(lambda _: _counted, receive)
+    return counted
+
+
+def _counted(response: Response, analysis: Analysis, recording: Path | None) -> _Counted:
+    return analysis.voices, analysis.voice, cache.pack(analysis)
+
+
+def _of_each(
+    response: Response, counted: _Counted | None, taken: dict[str, Response]
+) -> list[Response]:
+    if counted is None:
+        return [response]
+    count, known, packed = counted
+    if count < 2:
+        return [replace(response, packed=packed)]
+    each = []
+    for voice in range(1, count + 1):
+        if (id := id_of_voice(response.id, voice)) in taken:
+            raise UsageError(
+                f'{response.origin}: its voice {voice} needs the id "{id}", which is that of '
+                f"{taken[id].origin}. Rename one of them."
+            )
+        each.append(
+            replace(response, id=id, voice=voice, packed=packed if voice == known else None)
+        )
+    return each

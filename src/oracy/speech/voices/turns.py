@@ -1,0 +1,80 @@
+"""Turns: from the voices of pieces of speech, and with the words that fall in them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from oracy.core.analysis import FRAME_SECONDS, Kind, Span, Turn, Word, renumbered
+from oracy.language.lexicon.tokens import split_words
+from oracy.speech.align.segments import Role, Segment
+from oracy.speech.network import Indices
+from oracy.speech.voices.clustering import cluster
+from oracy.speech.voices.embedding import Embeddings, voice_model
+from oracy.speech.words import Clock
+
+EVERYONE = 0
+_LIKE_A_TRANSCRIPT = 0.3
+_SENTENCE_WORDS = 25
+
+
+def find_turns(
+    embeddings: Embeddings, segments: Sequence[Segment], clock: Clock
+) -> tuple[Turn, ...]:
+    """There are none unless several people speak."""
+    voices = cluster(voice_model(), embeddings)
+    if not voices.any():
+        return ()
+    edges = embeddings.pieces * FRAME_SECONDS
+    spans = [clock.span(each.start, each.stop) for each in segments]
+    by_segment = voices[_nearest(edges, spans)].tolist()
+    turns = []
+    for voice, run in groupby(zip(by_segment, spans, strict=True), key=lambda pair: pair[0]):
+        own = [span for _, span in run]
+        turns.append(Turn(voice, own[0].start, own[-1].end))
+    return renumbered(turns)
+
+
+def turn_of_each(segments: Sequence[Segment], turns: Sequence[Turn], clock: Clock) -> Indices:
+    edges = np.array([(turn.start, turn.end) for turn in turns])
+    return _nearest(edges, [clock.span(each.start, each.stop) for each in segments])
+
+
+def with_words(
+    turns: Sequence[Turn], segments: Sequence[Segment], clock: Clock
+) -> tuple[Turn, ...]:
+    words: list[list[Word]] = [[] for _ in turns]
+    for each, turn in zip(segments, turn_of_each(segments, turns, clock), strict=True):
+        if each.role is not Role.FRAGMENT:
+            kind = Kind.WORD if each.phones else Kind.FILLER
+            confidence = round(each.slot.confidence or each.slot.base_confidence, 3)
+            words[turn].append(
+                Word(each.slot.text, kind, *clock.span(each.start, each.stop), confidence)
+            )
+    return tuple(replace(t, words=tuple(own)) for t, own in zip(turns, words, strict=True))
+
+
+def whose_transcript(transcript: str, turns: Sequence[Turn]) -> int | None:
+    """The voice whose words it holds, or `EVERYONE`; None if it is like nothing that was heard."""
+    given = split_words(transcript)
+
+    def likeness(voice: int) -> float:
+        own = (turn for turn in turns if voice in (turn.voice, EVERYONE))
+        return Indel.normalized_similarity(given, [w.text for turn in own for w in turn.words])
+
+    # Of two who say the same, as in a repetition, it is the second's.
+    best = max([*dict.fromkeys(turn.voice for turn in reversed(turns)), EVERYONE], key=likeness)
+    return best if likeness(best) >= _LIKE_A_TRANSCRIPT else None
+
+
+def is_one_reading(text: str, turns: Sequence[Turn]) -> bool:
+    """Nobody hands over in mid-sentence, and so little speech is the easiest to split wrongly."""
+    return len(text.split()) <= _SENTENCE_WORDS and whose_transcript(text, turns) == EVERYONE
+
+
+def _nearest(edges: np.typing.NDArray[np.floating], spans: Sequence[Span]) -> Indices:
+    """For each span, which of the ordered intervals holds its middle, or is nearest to it."""
+    borders = (edges[:-1, 1] + edges[1:, 0]) / 2
+    return np.searchsorted(borders, [(span.start + span.end) / 2 for span in spans])

@@ -1,0 +1,157 @@
+"""Two synthetic voices, through the real networks."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+from fakes import read_rows
+from praatio import textgrid
+
+import oracy
+from oracy.core.audio import RATE, read_audio
+from oracy.core.files import MODELS
+from oracy.formats.transcripts import Format
+from oracy.formats.transcripts.writing import render
+
+HERE = Path(__file__).parent
+QUESTIONS, ANSWERS = (
+    [read_audio(HERE / "audio" / f"{kind}-{n}.opus") for n in (1, 2)]
+    for kind in ("question", "answer")
+)
+SAID = "I live in small town near the sea. I like to play football with my brother."
+
+
+def saved(path, *sounds):
+    soundfile.write(path, np.concatenate(sounds), RATE)
+    return path
+
+
+def text_of(analysis):
+    return " ".join(word.text for word in analysis.spoken)
+
+
+def written(analysis, path, format):
+    path.write_text(render(analysis, format, path.parent, 0.15), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def interview(tmp_path_factory):
+    path = tmp_path_factory.mktemp("voices") / "talk.wav"
+    return saved(path, QUESTIONS[0], ANSWERS[0], QUESTIONS[1], ANSWERS[1])
+
+
+@pytest.fixture(scope="module")
+def result(engine, interview):
+    return engine.score(interview)
+
+
+def test_an_interview_scores_as_the_candidate_alone(engine, result, tmp_path):
+    alone, found = engine.score(saved(tmp_path / "alone.wav", *ANSWERS)), result.analysis
+    assert ([turn.voice for turn in found.turns], found.voice) == ([1, 2, 1, 2], 2)
+    assert "free time" in found.others[1].text
+    assert text_of(found) == text_of(alone.analysis)
+    assert found.ratings.pronunciation == pytest.approx(
+        alone.analysis.ratings.pronunciation, abs=0.3
+    )
+    assert result.score == pytest.approx(alone.score, abs=0.15)
+    assert ("several-voices" in result.advisories, alone.analysis.voices) == (True, 1)
+    assert "several-voices" not in alone.advisories
+    question = found.others[1]
+    assert not any(found.sound.pitch[round(question.start * 50) : round(question.end * 50)])
+
+
+@pytest.mark.parametrize("everyone", [False, True])
+def test_a_transcript_is_aligned_to_its_own_turns(engine, interview, result, everyone):
+    first, second = (turn.text for turn in result.analysis.others)
+    whole = f"{first} {SAID.replace('. ', f' {second} ')}"
+    found = engine.analyze(interview, transcript=whole if everyone else SAID)
+    assert (found.voice, text_of(found)) == (2, SAID.lower().replace(".", ""))
+    for word in found.spoken:
+        assert not any(turn.start < word.end and word.start < turn.end for turn in found.others)
+
+
+def test_a_played_sentence_and_a_teachers_word_are_not_the_repetition(engine, tmp_path):
+    played = read_audio(MODELS / "forms" / "audio" / "repeat-2.opus")
+    again, order = (read_audio(HERE / "audio" / f"{name}.opus") for name in ("repeated", "next"))
+    path = saved(tmp_path / "repeat.wav", played, again, order)
+    found = engine.analyze(path, "Please leave your bags at the desk.")
+    assert [word.outcome for word in found.words] == ["said"] * 7
+    assert len(played) < found.words[0].start * RATE < len(played) + len(again)
+    assert [turn.text for turn in found.others][-1].endswith("please")
+
+
+def test_a_voice_that_is_not_there_is_named(engine, interview):
+    with pytest.raises(oracy.UnreadableError, match=r"talk\.wav: there is no voice 3: only 2"):
+        engine.score(interview, voice=3)
+    with pytest.raises(oracy.UsageError, match='"0" is not a voice'):
+        engine.score(interview, voice=0)
+
+
+@pytest.mark.parametrize("format", [Format.JSON, Format.TEXTGRID])
+def test_a_saved_file_keeps_its_voice_and_gives_the_other(engine, result, tmp_path, format):
+    path = written(result.analysis, tmp_path / f"talk{format.suffix}", format)
+    assert text_of(engine.analyze(path)) == text_of(result.analysis)
+    examiner = engine.analyze(path, voice=1)
+    assert text_of(examiner) == " ".join(turn.text for turn in result.analysis.others)
+
+
+def test_turns_corrected_in_the_json(engine, result, tmp_path):
+    path = written(result.analysis, tmp_path / "talk.json", Format.JSON)
+    record = json.loads(path.read_bytes())
+    record["turns"][2]["voice"] = 2
+    path.write_text(json.dumps(record), encoding="utf-8")
+    assert "free time" in text_of(engine.analyze(path))
+    record["turns"][2]["start"] = 0
+    path.write_text(json.dumps(record), encoding="utf-8")
+    with pytest.raises(oracy.UnreadableError, match="turns run backwards, overlap"):
+        engine.analyze(path)
+
+
+def test_turns_corrected_in_a_textgrid(engine, result, tmp_path):
+    path = written(result.analysis, tmp_path / "talk.TextGrid", Format.TEXTGRID)
+    grid = textgrid.openTextgrid(str(path), False)
+    tier = grid.getTier("turns")
+    assert [each.label[:8] for each in tier.entries[1:3]] == [
+        "2",
+        "1: " + result.analysis.others[1].text[:5],
+    ]
+    labels = zip(tier.entries, ["teacher", "2", "teacher", "Ben"], strict=True)
+    grid.replaceTier("turns", tier.new(entries=[(a, b, label) for (a, b, _), label in labels]))
+    grid.save(str(path), "long_textgrid", True)
+    found = engine.analyze(path)
+    assert (found.voices, found.voice) == (3, 2)
+    assert "football" in found.others[-1].text
+    assert "football" not in text_of(found)
+
+
+def test_each_voice_of_a_manifest_and_of_the_library(engine, interview, result, tmp_path, cli):
+    manifest = tmp_path / "class.csv"
+    manifest.write_text(f"audio,id,voice\n{interview},pair,All\n{interview},first,1.0\n")
+    assert cli("features", manifest, "-o", tmp_path / "f.csv", "-j", 1).exit_code == 0
+    rows = read_rows(tmp_path / "f.csv")
+    each = engine.score_voices(result.analysis, id="pair")
+    counts = [len(one.analysis.spoken) for one in each]
+    assert [
+        (row["id"], row["voice"], float(row["voices"]), float(row["numwds"])) for row in rows
+    ] == [
+        (each[0].id, "1", 2, counts[0]),
+        ("pair-voice2", "2", 2, counts[1]),
+        ("first", "1", 2, counts[0]),
+    ]
+    assert each[0].analysis.sound.fingerprint != each[1].analysis.sound.fingerprint
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--voice", "two"], "is not a voice"),
+        (["--voice", "all", "--form", "six-task"], "one person"),
+    ],
+)
+def test_a_wrong_voice_is_refused_before_anything_is_heard(cli, samples, heard, options, message):
+    refused = cli("features", samples / "fluent", *options)
+    assert (refused.exit_code, heard()) == (2, [])
+    assert message in refused.stderr
