@@ -1,12 +1,16 @@
 from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pytest
+import soundfile
 from builders import heard, word
 from fakes import read_rows
 
 from oracy.batch.findings import finding_rows
 from oracy.batch.inputs.responses import Response
 from oracy.core.analysis import Outcome, Ratings
+from oracy.core.audio import RATE, read_audio
 from oracy.core.findings import Finding, FindingKind
 from oracy.feedback.findings import findings
 from oracy.language.transcript import analyze_transcript
@@ -96,3 +100,22 @@ def test_the_command_writes_a_row_for_each_finding_and_goes_on_past_a_lost_respo
     assert cli("feedback", manifest).stdout.startswith(
         "id,kind,type,word_start,word_end,start,end,said,suggestion,confidence"
     )
+
+
+def test_score_and_feedback_write_the_same_findings_for_each_voice(cli, tmp_path):
+    turns = Path(__file__).parents[1] / "voices" / "audio"
+    sounds = [read_audio(turns / f"{name}.opus") for name in ("question-1", "answer-1")]
+    soundfile.write(talk := tmp_path / "talk.wav", np.concatenate(sounds), RATE)
+    manifest = tmp_path / "rows.csv"
+    manifest.write_text(
+        f"id,audio,voice,text,transcript\ntalk,{talk},all,,\nr,,,We ran off home.,we ran home\n",
+        "utf-8",
+    )
+    out = tmp_path / "out"
+    cli("score", manifest, "-o", out, "-j", 1)
+    cli("feedback", manifest, "-o", tmp_path / "found.csv", "--cache", out / ".oracy", "-j", 1)
+    found = read_rows(out / "findings.csv")
+    assert found == read_rows(tmp_path / "found.csv") and found[-1]["suggestion"] == "off"
+    first, second, _ = read_rows(out / "responses.csv")
+    assert (second["id"], second["voice"], second["voices"]) == ("talk-voice2", "2", "2")
+    assert second["other_words"] == first["words"]

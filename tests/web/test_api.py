@@ -24,6 +24,14 @@ def test_a_text_makes_the_task_scripted(site):
     assert (found["model"], found["scale"]) == ("read-aloud", [0, 10])
 
 
+def test_all_voices_are_a_list_and_a_voice_that_is_none_is_refused(site):
+    def ask(voice):
+        return site.api().post("/api/score", files={"audio": wav()}, data={"voice": voice})
+
+    assert ask("all").json() == [ask("").json()]
+    assert (ask("two").status_code, ask("two").json()["code"]) == (422, "invalid")
+
+
 def test_an_anomalous_response_is_a_result(site):
     found = site.api().post("/api/score", files={"audio": wav(SILENT)}).json()
     assert (found["status"], found["reason"], found["score"]) == ("anomalous", "silence", None)

@@ -11,6 +11,7 @@ from oracy.batch.inputs.grouping import with_tasks
 from oracy.batch.inputs.responses import Inputs, Response
 from oracy.batch.runner import Counts, Options, Runner
 from oracy.batch.spool import Spool
+from oracy.batch.voices import assign_voices
 from oracy.core.analysis import Analysis
 from oracy.core.files import StrPath
 from oracy.core.findings import Finding
@@ -44,6 +45,7 @@ def write_findings(
     if path:
         tables.check_writable(path)
     collection = with_tasks(inputs, load_form(form), prompt, text)
+    assign_voices(collection, options)
     responses = collection.responses
     runner = Runner(responses, options or Options())
     if path:

@@ -17,6 +17,7 @@ from oracy.batch.job import Finish
 from oracy.batch.runner import Counts, Options, Runner
 from oracy.batch.scoring_job import Scored, score_one, total_test
 from oracy.batch.spool import Spool
+from oracy.batch.voices import assign_voices
 from oracy.core.files import StrPath
 from oracy.core.results import ResponseScore, Status
 from oracy.engine import load_form
@@ -65,6 +66,7 @@ def score_batch(
     collection = collect(inputs)
     responses = collection.responses
     groups = assign_tasks(collection, form, prompt, text)
+    assign_voices(collection, options, groups)
     models = _models(responses, groups, form, model)
     runner = Runner(responses, options or Options())
 

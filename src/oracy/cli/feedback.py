@@ -21,6 +21,7 @@ def feedback(
     form: shared.Form = None,
     prompt: shared.Prompt = None,
     text: shared.Text = None,
+    voice: shared.Voice = None,
     recognizer: shared.Recognizer = "whisper",
     jobs: shared.Jobs = None,
     scheduler: shared.Scheduler = None,
@@ -38,7 +39,7 @@ def feedback(
         form=form,
         prompt=prompt,
         text=text,
-        options=Options(recognizer, jobs, scheduler, kept, progress=True),
+        options=Options(recognizer, jobs, scheduler, kept, progress=True, voice=voice),
     )
     say(counts)
     if output:

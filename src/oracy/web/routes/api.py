@@ -12,6 +12,7 @@ from fastapi.security import HTTPBearer
 
 import oracy
 from oracy.core.errors import UnreadableError, UsageError
+from oracy.speech.voices.selection import ALL, parse_voice
 from oracy.web import intake
 from oracy.web.jobs import Lane
 from oracy.web.pages import page
@@ -22,6 +23,8 @@ from oracy.web.services import Served, Services
 T = TypeVar("T")
 router = APIRouter()
 MOST_RESPONSES = 50
+_VOICE = "Whom to score: N for the Nth person to speak. By default, the one who answers."
+_VOICES = f"{_VOICE} `all` gives a list, with a response for each."
 
 _MEANINGS = {
     Code.UNAUTHORIZED: "the secret is missing or wrong",
@@ -60,12 +63,16 @@ async def score(
     audio: Annotated[UploadFile, File(description="The recording, in any format.")],
     prompt: Annotated[str, Form(description="The question that was asked.", max_length=5000)] = "",
     text: Annotated[str, Form(description="What had to be read aloud.", max_length=20000)] = "",
-) -> ScoredResponse:
+    voice: Annotated[str, Form(description=_VOICES, max_length=20)] = "",
+) -> ScoredResponse | list[ScoredResponse]:
     """Score one response. An anomalous response is a result, and not an error."""
+    chosen = parse_voice(voice)
 
-    def work(paths: list[Path]) -> ScoredResponse:
-        id = intake.stem(audio)
-        return ScoredResponse.of(services.engine.score(paths[0], prompt, text, id=id))
+    def work(paths: list[Path]) -> ScoredResponse | list[ScoredResponse]:
+        id, engine = intake.stem(audio), services.engine
+        if chosen == ALL:
+            return [*map(ScoredResponse.of, engine.score_voices(paths[0], prompt, text, id=id))]
+        return ScoredResponse.of(engine.score(paths[0], prompt, text, id=id, voice=chosen))
 
     return await _scored(services, [audio], work, refused={Code.TOO_LONG, Code.UNREADABLE})
 
@@ -79,6 +86,7 @@ async def score_test(
     ],
     form: Annotated[str, Form(description="The name of one of `/api/forms`.")] = "",
     test: Annotated[str, Form(description="A name for the test.", max_length=200)] = "test",
+    voice: Annotated[int | None, Form(description=_VOICE, ge=1, le=99)] = None,
 ) -> ScoredTest:
     """Score a test and total it. A file that cannot be read is an `unreadable` response."""
     chosen = services.form(form) if form else None
@@ -86,7 +94,7 @@ async def score_test(
         raise Refusal(Code.TOO_LARGE, f"A test may have {MOST_RESPONSES} recordings at most.")
 
     def work(paths: list[Path]) -> ScoredTest:
-        total = services.engine.score_test(paths, chosen, test=test)
+        total = services.engine.score_test(paths, chosen, test=test, voice=voice)
         responses = tuple(
             each and replace(each, reason=_as_sent(each.reason, audio, paths))
             for each in total.responses
