@@ -14,6 +14,7 @@ STRONG = (
     "my uncle runs a small bakery which opens at five because the fishermen need bread before "
     "they sail and although he complains about the hours he would be miserable if he retired"
 )
+STOCK = "it plays a significant role in modern society and there are many reasons for this"
 GOOD = {"pronunciation": 9, "pitch_variation": 3, "language_use": 8, "subordination": 0.4}
 GOOD |= {"time_used": 0.9, "specificity": 0.9, "completeness": 1}
 
@@ -88,7 +89,10 @@ PLANTED = {
         result(spoken(STRONG), advisories=("off-topic",), task=Task("Describe a film.")),
         "“miserable”",
     ),
-    "Use your own ideas": (result(spoken(STRONG), advisories=("template",)), "any question"),
+    "Use your own ideas": (
+        result(spoken(STOCK), advisories=("template",)),
+        "any question, such as “",
+    ),
     "Say something new": (
         result(spoken(f"{STRONG} my uncle runs a small bakery"), advisories=("repetitive",)),
         "“my uncle runs a small bakery”",

@@ -57,7 +57,8 @@ _STRENGTHS = {
 }
 _FEATURES = ("pronunciation", "pitch_variation")
 _FEATURES_OF_FREE_SPEECH = (
-    *("relevance", "key_points", "time_used", "language_use", "subordination"),
+    *("relevance", "key_points", "time_used", "specificity"),
+    *("language_use", "subordination", "clause_length"),
 )
 
 

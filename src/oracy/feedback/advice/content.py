@@ -10,14 +10,14 @@ from oracy.feedback.advice.tip import Answers, Check, Tip, counted, listed, ramp
 from oracy.feedback.answer import Answer
 from oracy.feedback.spelling import is_withheld
 from oracy.language.lexicon import trigram
-from oracy.language.lexicon.tokens import split_words
-from oracy.language.lexicon.word_classes import content_stems, is_content, stem
-from oracy.language.meaning import overlap
+from oracy.language.lexicon.word_classes import is_content, stem
+from oracy.language.meaning import overlap, stock, topic
 from oracy.language.meaning.discourse import marker_kinds
 
 # Nothing else helps an answer that is none, so these come before any other need.
 _NO_ANSWER = 3.0
 _LONGEST_QUOTE = 10
+_SURELY_STOCK = 0.8
 
 
 def _of_the_worst(check: Callable[[Answer], Tip | None]) -> Check:
@@ -44,7 +44,7 @@ def _is_charged(answer: Answer, advisory: str, gate: str = "") -> bool:
 def off_topic(answer: Answer) -> Tip | None:
     if not _is_charged(answer, "off-topic", "on_topic"):
         return None
-    asked = set(content_stems(split_words(answer.result.task.prompt or "")))
+    asked = stock.given_stems(answer.result.task)
     # An answer that drifts has left the question by its second half.
     later = _content(answer, answer.meant[len(answer.meant) // 2 :])
     counts = Counter(
@@ -64,10 +64,13 @@ def off_topic(answer: Answer) -> Tip | None:
 def template(answer: Answer) -> Tip | None:
     if not _is_charged(answer, "template", "originality"):
         return None
+    said = topic.read(_texts(answer))
+    run = _longest(answer, (stock.stock_words(said) > _SURELY_STOCK).tolist()) if said else []
+    evidence = f", such as {answer.quote(run)}" if len(run) >= 4 else ""
     return Tip(
         "Use your own ideas",
-        "Much of your answer would fit any question. Learnt phrases add nothing to your score. "
-        "Name a real person, place or event, and say what happened.",
+        f"Much of your answer would fit any question{evidence}. Learnt phrases add nothing to your "
+        "score. Name a real person, place or event, and say what happened.",
         _NO_ANSWER + 0.2,
     )
 
@@ -135,7 +138,7 @@ def development(answer: Answer) -> Tip | None:
     if used is None or not answer.meant:
         return None
     short = 1.5 * ramp(used, 0.55, 0.15)
-    thin = 0.0 if detail is None else 0.7 * ramp(detail, 0.55, 0.1)
+    thin = 0.0 if detail is None else ramp(detail, 0.55, 0.1)
     if short > 0:
         seconds = round(answer.analysis.response_seconds)
         spoken = min(seconds, round(used * task.expected_seconds))
@@ -174,6 +177,8 @@ def _content(answer: Answer, places: Sequence[int]) -> list[int]:
 
 
 def _longest(answer: Answer, marks: Sequence[bool]) -> list[int]:
-    runs = groupby(zip(answer.meant, marks, strict=True), lambda pair: pair[1])
-    found = [[at for at, _ in run] for marked, run in runs if marked]
+    """The longest run of marked words within a sentence. There is a mark for each `meant` word."""
+    marked = dict(zip(answer.meant, marks, strict=True))
+    runs = (pair for sentence in answer.sentences for pair in groupby(sentence, marked.get))
+    found = [list(run) for is_marked, run in runs if is_marked]
     return max(found, key=len, default=[])[:_LONGEST_QUOTE]

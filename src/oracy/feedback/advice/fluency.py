@@ -108,9 +108,12 @@ def pace(answers: Answers) -> Tip | None:
     if len(words) < FEWEST_WORDS:
         return None
     syllables = sum(phone.phone in VOWELS for word in words for phone in word.phones)
-    rate = 60 * len(words) / fsum(each.analysis.response_seconds for each in answers)
-    if rate >= 125:
+    seconds = fsum(each.analysis.response_seconds for each in answers)
+    stopped = fsum(gap.duration for each in answers for gap, _ in hesitations(each))
+    filled = fsum(w.duration for each in answers for w in each.words if w.kind == Kind.FILLER)
+    if 60 * len(words) / (seconds - stopped - filled) >= 120:
         return None
+    rate = 60 * len(words) / seconds
     return Tip(
         "Speak a little faster",
         f"You said about {5 * round(rate / 5)} words a minute. Easy speech has 130 or more. Play "

@@ -20,6 +20,7 @@ from oracy.language.lexicon.word_classes import word_set
 FEWEST_WORDS = 20
 LINKS = word_set("because although though while whereas unless if when whenever which who where")
 _STRONG_LEVEL = 7.0
+_SHORT_CLAUSE = 7.0
 # What a word says little of, and what might say more.
 _PLAIN = {
     "good": "“useful”, “friendly” or “delicious”",
@@ -65,32 +66,11 @@ def sentences(answers: Answers) -> Tip | None:
     # A short answer gets a low level whatever its sentences are.
     if len(said) < FEWEST_WORDS or (mean_feature(answers, "time_used") or 1) < 0.4:
         return None
-    need, links = ramp(_level(answers), _STRONG_LEVEL + 0.5, 3.0), sum(w in LINKS for w in said)
-    pairs = [
-        (each, first, second)
-        for each in answers
-        for first, second in pairwise(each.sentences)
-        if all(3 <= len(one) <= 9 for one in (first, second))
-        and all(each.is_sure(at) and at not in each.faulted for at in (*first, *second))
-    ]
+    level, links = _level(answers), sum(word in LINKS for word in said)
     subordination = mean_feature(answers, "subordination") or 0
-    if links <= len(said) / 80 and subordination < 0.2:
-        example = "two of your sentences"
-        if pairs:
-            answer, first, second = pairs[0]
-            example = (
-                f"two of your sentences, such as {answer.quote(first)} and {answer.quote(second)},"
-            )
-        used = (
-            f"said a word like “because” only {times(links)}"
-            if links
-            else "never said “because”, “when” or “which”"
-        )
-        return Tip(
-            "Join your ideas",
-            f"You {used}. Take {example} and make them one longer sentence.",
-            0.75 * need,
-        )
+    short = (mean_feature(answers, "clause_length") or 0) < _SHORT_CLAUSE
+    if short and links <= len(said) / 80 and subordination < 0.2:
+        return _join(answers, links, 0.75 * ramp(level, _STRONG_LEVEL + 1, 3.0))
     unused = [(name, model) for words, name, model in _KINDS if not words & set(said)][:2]
     if len(unused) < 2:
         return None
@@ -98,7 +78,25 @@ def sentences(answers: Answers) -> Tip | None:
         "Try new kinds of sentence",
         f"We heard no sentence with {', and none with '.join(name for name, _ in unused)}. Give "
         f"your answer again, and add one like this: “{unused[0][1]}”",
-        0.4 * need,
+        0.45 * ramp(level, _STRONG_LEVEL, 3.0),
+    )
+
+
+def _join(answers: Answers, links: int, need: float) -> Tip:
+    pairs = (
+        f", such as {each.quote(first)} and {each.quote(second)},"
+        for each in answers
+        for first, second in pairwise(each.sentences)
+        if all(3 <= len(one) <= 9 for one in (first, second))
+        and all(each.is_sure(at) and at not in each.faulted for at in (*first, *second))
+    )
+    used = "never said “because”, “when” or “which”"
+    if links:
+        used = f"said a word like “because” or “which” only {times(links)}"
+    return Tip(
+        "Join your ideas",
+        f"You {used}. Take two of your sentences{next(pairs, '')} and make them one.",
+        need,
     )
 
 
