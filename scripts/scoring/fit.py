@@ -1,23 +1,19 @@
-"""Rebuild the filter and the three shipped models: python -m scripts.scoring.fit DATA ANALYSES"""
+"""Rebuild the three shipped models: python -m scripts.scoring.fit DATA ANALYSES"""
 
 from oracy.core.files import MODELS
 from oracy.scoring.screening import screen
 from scripts.scoring.corpora import Corpora
-from scripts.scoring.fit_filter import attempts, fit_filter
 from scripts.scoring.fit_models import PRACTICE, SPEECHRATER, fit_read_aloud, fit_spontaneous
 from scripts.scoring.simulation import simulated_intervals
 
 
 def main() -> None:
     corpora = Corpora.from_arguments(__doc__)
-    fitted = fit_filter(attempts(corpora)[0], corpora["unscorable"].samples)
-    fitted.save(MODELS / "filter.json")
-
     intervals, sentences = simulated_intervals(), corpora["read-aloud"]
     for model in (
         fit_spontaneous("speechrater", SPEECHRATER, corpora["spontaneous"], intervals),
         fit_spontaneous("practice", PRACTICE, corpora["spontaneous"], intervals),
-        fit_read_aloud(sentences.where([not screen(each, fitted) for each in sentences.samples])),
+        fit_read_aloud(sentences.where([not screen(each) for each in sentences.samples])),
     ):
         model.save(MODELS / f"{model.name}.json")
         print(f"{model.name}: {model.fitted_on}")

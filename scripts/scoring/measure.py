@@ -1,6 +1,6 @@
 """Scores for docs/validation.md: python -m scripts.scoring.measure DATA ANALYSES
 
-The filter and each model are fitted again here, without the speakers that they are measured on.
+Each model is fitted again here, without the speakers that it is measured on.
 """
 
 from collections.abc import Iterator
@@ -13,14 +13,12 @@ from oracy.core.results import ResponseScore, Status
 from oracy.fitting.intervals import speaker_sets
 from oracy.scoring.choice import shipped_model
 from oracy.scoring.forms import usual_scale
-from oracy.scoring.scorer import score_response
 from oracy.scoring.screening import screen
 from oracy.scoring.totals import reported, total
 from scripts.scoring import fit_models
 from scripts.scoring.corpora import Corpora, Corpus
-from scripts.scoring.fit_filter import attempts, fit_filter
 from scripts.scoring.simulation import human_means
-from scripts.scoring.tables import anomalous, publish
+from scripts.scoring.tables import publish
 
 FOLDS = 5
 SET_SIZES = (1, 4, 7, 20)
@@ -30,29 +28,6 @@ def folds(groups: np.ndarray, count: int = FOLDS) -> Iterator[np.ndarray]:
     """For each fold, whether each row is held out."""
     for _, test in GroupKFold(count).split(groups, groups=groups):
         yield np.isin(np.arange(len(groups)), test)
-
-
-def measure_filter(corpora: Corpora) -> Iterator[tuple]:
-    (scorable, speakers), unscorable = attempts(corpora), corpora["unscorable"].samples
-    kinds = np.array([sample.analysis.id.rsplit("-", 1)[0] for sample in unscorable])
-    caught, scripted, unscripted = [], [], []
-    for speaker_out, kind_out in zip(folds(np.array(speakers)), folds(kinds), strict=True):
-        fitted = fit_filter(
-            [scorable[at] for at in np.flatnonzero(~speaker_out)],
-            [unscorable[at] for at in np.flatnonzero(~kind_out)],
-        )
-        caught += [screen(unscorable[at], fitted) for at in np.flatnonzero(kind_out)]
-        for sample in (scorable[at] for at in np.flatnonzero(speaker_out)):
-            (scripted if sample.task.scripted else unscripted).append(screen(sample, fitted))
-    yield "Noise, music and other languages", *anomalous(caught)
-    yield "Learners' sentences, with their text", *anomalous(scripted)
-    yield "Those of 8 words or more with no text, and native speakers", *anomalous(unscripted)
-    results = [score_response(each.analysis, each.task) for each in corpora["spontaneous"].samples]
-    yield "Spontaneous speech, with fatal advisories", *anomalous([r.reason for r in results])
-    results = [score_response(each.analysis, each.task) for each in corpora["mismatched"].samples]
-    count, why = anomalous([each.reason for each in results])
-    above = sum(each.score is not None and each.score > 2 for each in results)
-    yield "Sentences with another's text", count, f"{why}; {above} scored above 2 of 10"
 
 
 def measure_spontaneous(name: str, design: tuple[dict, ...], corpus: Corpus) -> tuple:
@@ -112,7 +87,6 @@ def measure_simulated() -> Iterator[tuple]:
 
 def main() -> None:
     corpora = Corpora.from_arguments(__doc__)
-    publish("filter", ("Recordings", "Anomalous", "Reasons"), measure_filter(corpora))
     designs = {"practice": fit_models.PRACTICE, "speechrater": fit_models.SPEECHRATER}
     publish(
         "spontaneous",

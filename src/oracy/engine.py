@@ -29,9 +29,10 @@ from oracy.scoring.duplicates import with_duplicates_marked
 from oracy.scoring.forms import Form
 from oracy.scoring.model import Model
 from oracy.scoring.scorer import score_response
+from oracy.scoring.screening import is_noise
 from oracy.scoring.task_order import in_task_order
 from oracy.scoring.totals import total
-from oracy.speech.given import check_words
+from oracy.speech.given import check_words, unsaid
 from oracy.speech.loading import Listens, load_listener
 from oracy.speech.voices.selection import ALL, Selection, id_of_voice, parse_voice
 
@@ -193,6 +194,9 @@ class Engine:
     ) -> Analysis:
         transcript = transcript and without_notes(transcript)
         analysis = self.load().listen(path, id=id, text=text, transcript=transcript, who=who)
+        if is_noise(analysis):  # Whisper writes words for a bark too, which no file should hold.
+            wordless = Analysis(id, analysis.duration, unsaid(text), sound=analysis.sound)
+            analysis = replace(wordless, text=text, recognizer=analysis.recognizer)
         return replace(analysis, audio=str(path.absolute()))
 
     def _revise(

@@ -12,7 +12,7 @@ from oracy.core.analysis import FRAME_SECONDS, Phone, Sound
 from oracy.measures import fluency, length, pronunciation, prosody, signal
 from oracy.measures.catalogue import measure
 from oracy.measures.declaration import Feature
-from oracy.scoring.screening import filter_inputs
+from oracy.scoring.screening import EVIDENCE
 
 NAMES = [
     each.name
@@ -75,7 +75,8 @@ def test_the_recording_level_moves_three_features_and_none_of_the_filters(tokens
     for name in ("powmean", "powmin", "powmax"):
         expected[name] += gain
     assert measure(other, NAMES) == pytest.approx(expected, abs=1e-6)
-    assert filter_inputs(other) == pytest.approx(filter_inputs(usual), abs=1e-6)
+    for evidence in EVIDENCE.values():
+        assert evidence(other) == pytest.approx(evidence(usual), abs=1e-6)
 
 
 @quickly

@@ -145,6 +145,8 @@ class Sound:
     """Time that the phone head took for speech, with or without words."""
     english: float = 1.0
     """Whisper's probability that the language is English, averaged over the speech."""
+    no_speech: float = 0.0
+    """Whisper's probability that nobody speaks, averaged likewise."""
     fingerprint: str = ""
     """Equal for two files that decode to the same samples."""
 

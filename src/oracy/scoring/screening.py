@@ -1,23 +1,26 @@
 """Whether a response can be scored at all and, if not, what the speaker should fix.
 
-Turning away a real attempt is the worst error, so each rule asks for strong evidence. The
-recording level only ever chooses between two names for a fault: it turns nothing away.
+Physical faults have rules, and the rest is asked of three small fitted classifiers. Turning away a
+real attempt is the worst error, so their cutoffs ask for strong evidence. The recording level only
+ever chooses between two names for a fault: it turns nothing away.
 """
 
+from collections.abc import Callable
 from functools import cache
-from math import sqrt
+from math import log, sqrt
 
 import numpy as np
 
-from oracy.core.analysis import Sound
+from oracy.core.analysis import Analysis, Sound
 from oracy.core.files import MODELS
-from oracy.core.task import Task
-from oracy.language.lexicon.tokens import split_words
-from oracy.measures.catalogue import measure
-from oracy.measures.pronunciation import amscore
+from oracy.core.task import USUAL_SECONDS, Task
+from oracy.measures.grammar import lmscore
+from oracy.measures.length import types
+from oracy.measures.pronunciation import amscore, confavg
 from oracy.measures.sample import Sample
+from oracy.measures.signal import powmean, powmeandev, sound_of
 from oracy.scoring.predictors import Linear, scores_of
-from oracy.scoring.stored import Stored
+from oracy.scoring.stored import Data, Stored
 
 REASONS = {
     "silence": "The recording is silent. Check that the right microphone is on and not muted.",
@@ -39,36 +42,51 @@ TECHNICAL_FAULTS = frozenset({"too-quiet", "too-noisy", "distorted", "wrong-tran
 """The speaker made an attempt, and a fault that is not theirs lost it."""
 
 FEATURES = ("types", "confavg", "powmean", "powmeandev")
-USUAL_SECONDS = 45.0
+"""Those of the filter in Xi et al. 2008, section 7."""
 FEWEST_WORDS = 8
-AMPLE_TYPES = 16
 FAINT_DBFS = -55.0
-LEAST_SNR = 8.0
-LEAST_SNR_IF_UNSURE = 12.0
 MOST_CLIPPING = 0.35
+LEAST_SNR, LEAST_SNR_IF_UNSURE, SURE_WORDS = 8.0, 12.0, 0.65
+"""Noise is borne further where `confavg` shows that the words came through it."""
 LEAST_TEXT_MATCH = 0.35
-WORDS_TO_DOUBT = 20
-"""One sentence by a beginner can fit as badly as another language does."""
-SURE_WORDS = 0.65
-"""A `confavg` above which the recogniser surely heard English words."""
-GUESSED_WORDS = 0.45
-"""A `confavg` below which most words are guesses."""
-LOOSE_WORDS, ILL_FITTING_WORDS, UNRELATED_WORDS = 7.0, 10.0, 25.0
-"""Values of `amscore` above which it is ever less likely that the words are what was said."""
+_VOICE_SECONDS = 2.0
 
 
-class Filter(Stored):
-    """Classification by regression (Xi et al. 2008, section 7): 1 is scorable, 0 anomalous."""
+EVIDENCE: dict[str, Callable[[Sample], float]] = {
+    "types": lambda sample: log(1 + (types(sample) or 0)),
+    "confavg": lambda sample: confavg(sample) or 0.0,
+    "powmean": lambda sample: (powmean(sample) or sound_of(sample).level) - sound_of(sample).level,
+    "powmeandev": lambda sample: powmeandev(sample) or 0.0,
+    "amscore": lambda sample: log(amscore(sample) or 1),
+    "lmscore": lambda sample: log(lmscore(sample) or 1),
+    "speech_seconds": lambda sample: log(sound_of(sample).speech_seconds + 0.1),
+    "no_speech": lambda sample: sound_of(sample).no_speech,
+    "english": lambda sample: log(sound_of(sample).english + 1e-4),
+    "text_match": lambda sample: sample.analysis.text_match or 0.0,
+}
+"""What the checks may read. None of it depends on the task's length or the recording level."""
 
-    format: str = "oracy-filter"
-    version: int = 1
-    fitted_on: str
+
+class Check(Data):
+    """A logistic regression on `EVIDENCE`, and the log odds under which a response fails."""
+
     judge: Linear
     cutoff: float
 
-    def accepts(self, inputs: dict[str, float]) -> bool:
-        columns = {name: np.array([value]) for name, value in inputs.items()}
+    def passes(self, sample: Sample) -> bool:
+        columns = {name: np.array([EVIDENCE[name](sample)]) for name in self.judge.features}
         return bool(scores_of(self.judge, columns)[0] >= self.cutoff)
+
+
+class Filter(Stored):
+    format: str = "oracy-filter"
+    version: int = 2
+    fitted_on: str
+    speech: Check
+    """The words were said, and were not made of a noise."""
+    english: Check
+    transcript: Check
+    """The given words are this recording's."""
 
 
 @cache
@@ -76,27 +94,22 @@ def shipped_filter() -> Filter:
     return Filter.read(MODELS / "filter.json")
 
 
-def filter_inputs(sample: Sample) -> dict[str, float]:
-    """The report's four features, freed from the task's length and the recording level."""
-    values = measure(sample, FEATURES)
-    inputs = {name: value or 0.0 for name, value in values.items()}
-    task, sound = sample.task, sample.analysis.sound
-    ample = AMPLE_TYPES * _share_of_usual(task)
-    if task.text:
-        ample = min(ample, len(set(split_words(task.text))) or 1)
-    inputs["types"] = min(1.0, inputs["types"] / ample)
-    if sound and values["powmean"] is not None:
-        inputs["powmean"] -= sound.level
-    return inputs
-
-
 def fewest_words(task: Task) -> int:
-    return 1 if task.scripted else max(1, round(FEWEST_WORDS * _share_of_usual(task)))
+    # The root, because those who say little do not say twice as much in twice the time.
+    share = sqrt(min(task.expected_seconds, 60) / USUAL_SECONDS)
+    return 1 if task.scripted else max(1, round(FEWEST_WORDS * share))
+
+
+def is_noise(analysis: Analysis, model: Filter | None = None) -> bool:
+    """Whether the recogniser made its words of a sound that is no speech."""
+    if not analysis.timed or not analysis.recognized or analysis.recognizer == "transcript":
+        return False
+    return not (model or shipped_filter()).speech.passes(Sample(analysis))
 
 
 def screen(sample: Sample, model: Filter | None = None) -> str:
     """The name of the reason why the response is anomalous, or "" if it can be scored."""
-    analysis, sound = sample.analysis, sample.analysis.sound
+    analysis, sound, model = sample.analysis, sample.analysis.sound, model or shipped_filter()
     enough = len(analysis.spoken) >= fewest_words(sample.task)
     if sound is None:
         return "" if enough else "too-brief" if analysis.spoken else "no-speech"
@@ -105,41 +118,26 @@ def screen(sample: Sample, model: Filter | None = None) -> str:
     # First, because a transcript's words can be aligned to any sound at all.
     if not sound.speech_seconds:
         return wordless
-
-    inputs = filter_inputs(sample)
-    accepted = bool(analysis.spoken) and (model or shipped_filter()).accepts(inputs)
-    sure = inputs["confavg"] >= SURE_WORDS
-    misfit = amscore(sample) or 0.0
-    has_voice = sound.speech_seconds >= 2 or (accepted and enough)
-    if has_voice and (fault := _poor_sound(sound, sure)):
+    noise = is_noise(analysis, model)
+    has_voice = sound.speech_seconds >= _VOICE_SECONDS or (enough and not noise)
+    if has_voice and (fault := _poor_sound(sound, confavg(sample) or 0.0)):
         return fault
-    if analysis.text_match is not None and analysis.text_match < LEAST_TEXT_MATCH:
+    if not noise and analysis.text_match is not None and analysis.text_match < LEAST_TEXT_MATCH:
         return "wrong-sentence"
-    if not analysis.spoken:
+    if noise or not analysis.spoken:
         return wordless
-    if enough and not sample.task.scripted:
-        # Whisper doubts many accents too, but the English words that it then hears fit the sound.
-        if sound.english < 0.01 and misfit > LOOSE_WORDS:
-            return "not-english"
-        if analysis.recognizer == "transcript" and misfit > UNRELATED_WORDS:
-            return "wrong-transcript"
-        limit = LOOSE_WORDS if inputs["confavg"] < GUESSED_WORDS else ILL_FITTING_WORDS
-        limit = limit if sound.english < 0.1 else UNRELATED_WORDS
-        if misfit > limit and not sure and len(analysis.spoken) >= WORDS_TO_DOUBT:
-            return "not-english"
-    if accepted and enough:
+    if not enough:
+        return "too-brief"
+    if sample.task.scripted:
         return ""
-    return "too-brief" if sound.speech_seconds >= 0.3 and misfit <= UNRELATED_WORDS else "no-speech"
+    if analysis.recognizer == "transcript":
+        return "" if model.transcript.passes(sample) else "wrong-transcript"
+    return "" if model.english.passes(sample) else "not-english"
 
 
-def _share_of_usual(task: Task) -> float:
-    # The root, because those who say little do not say twice as much in twice the time.
-    return sqrt(min(task.speaking_seconds or USUAL_SECONDS, 60) / USUAL_SECONDS)
-
-
-def _poor_sound(sound: Sound, sure: bool) -> str:
+def _poor_sound(sound: Sound, confidence: float) -> str:
     if sound.clipping > MOST_CLIPPING:
         return "distorted"
-    if sound.snr < (LEAST_SNR if sure else LEAST_SNR_IF_UNSURE):
+    if sound.snr < (LEAST_SNR if confidence >= SURE_WORDS else LEAST_SNR_IF_UNSURE):
         return "too-quiet" if sound.level < FAINT_DBFS else "too-noisy"
     return ""

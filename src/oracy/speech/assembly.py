@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import cache, partial
 
-from oracy.core.analysis import Analysis, Outcome, Ratings, Turn, Word
+from oracy.core.analysis import Analysis, Ratings, Turn
 from oracy.core.errors import UnreadableError
 from oracy.core.task import Task
-from oracy.language.reading.forms import written_words
 from oracy.language.reading.spoken import as_written, spellings
 from oracy.speech.align.forced import place_text, place_transcript
 from oracy.speech.align.matching import text_match
 from oracy.speech.align.miscues import transcribed_otherwise, with_misreadings
 from oracy.speech.align.segments import Role, has_words
+from oracy.speech.given import unsaid
 from oracy.speech.heads import Heads
 from oracy.speech.rate.inputs import rater_inputs
 from oracy.speech.recording import Recording
@@ -76,16 +76,6 @@ def describe(
 def _of_one(
     recording: Recording, heads: Heads, id: str, text: str | None, transcript: str | None
 ) -> Analysis:
-    analysis = _described(recording, heads, id, text, transcript)
-    if recording.heard.doubted and transcript is None and (analysis.text_match or 0) < 0.5:
-        wordless = replace(recording, heard=recording.heard.without_words())
-        return _described(wordless, heads, id, text, None)
-    return analysis
-
-
-def _described(
-    recording: Recording, heads: Heads, id: str, text: str | None, transcript: str | None
-) -> Analysis:
     posteriors, by_base = recording.heard.posteriors, recording.heard.by_base
     segments, verbatim = recording.heard.by_chosen, transcript is not None
     if transcript is not None:
@@ -93,10 +83,7 @@ def _described(
     analysis = Analysis(
         id,
         recording.duration,
-        words=tuple(
-            Word(word, confidence=0.0, score=0.0, outcome=Outcome.OMITTED)
-            for word in written_words(text or "")
-        ),
+        words=unsaid(text),
         sound=recording.sound,
         text=text,
         recognized=" ".join(spellings(each.slot.text for each in segments if each.slot.text)),

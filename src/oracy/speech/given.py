@@ -1,10 +1,13 @@
-"""The limits on a text or a transcript that comes with a recording."""
+"""A text or a transcript that comes with a recording, and the limits on it."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
+from oracy.core.analysis import Outcome, Word
 from oracy.core.errors import UnreadableError
 from oracy.language.lexicon.tokens import split_words
+from oracy.language.reading.forms import written_words
 
 MAX_CHARACTERS = 100_000
 MAX_WORDS = 10_000
@@ -28,6 +31,12 @@ def check_pace(source: Path | str, transcript: str | None, seconds: float) -> No
             f"{source}: its transcript has {count:,} words, which cannot be said in "
             f"{seconds:.1f} s. Check that it is this recording's."
         )
+
+
+def unsaid(text: str | None) -> tuple[Word, ...]:
+    """The words of an analysis in which nothing was said."""
+    omitted = Word("", confidence=0.0, score=0.0, outcome=Outcome.OMITTED)
+    return tuple(replace(omitted, text=word) for word in written_words(text or ""))
 
 
 def _limit_passed(writing: str) -> str | None:

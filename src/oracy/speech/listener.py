@@ -86,7 +86,7 @@ class Listener:
             muted = samples.copy()
             loudness.framed(muted)[power > lower + _LOUD_BUMP] = 0
             again = self._hear_at(muted, loudness.frame_power(muted), lower)
-            if has_words(again.by_base) and not again.doubted:
+            if again.is_believed:
                 heard, level = again, lower
         sound = measure_sound(samples, power, level, heard)
         return Recording(heard, sound, round(len(samples) / RATE, 3), self._name, samples)

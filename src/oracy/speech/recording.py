@@ -96,6 +96,7 @@ def measure_sound(
         clipping=round(loudness.clipped_share(frames[speech].ravel(), power[speech], level), 3),
         speech_seconds=round(len(speech) * FRAME_SECONDS, 2),
         english=round(heard.english, 4),
+        no_speech=round(heard.no_speech, 4),
         fingerprint=hashlib.sha256(samples.tobytes()).hexdigest()[:32],
     )
 

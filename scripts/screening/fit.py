@@ -1,0 +1,125 @@
+"""Fit the filter, and measure it on speakers, noises and languages that each fit left out.
+
+python -m scripts.screening.fit DATA WORK ANALYSES
+"""
+
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+from sklearn.utils.class_weight import compute_sample_weight
+
+from oracy.core.files import MODELS
+from oracy.scoring.predictors import Linear, Term
+from oracy.scoring.scorer import score_response
+from oracy.scoring.screening import EVIDENCE, Check, Filter, fewest_words, screen
+from scripts.hearing.corpora import FOLDS
+from scripts.hearing.stages import arguments
+from scripts.scoring.corpora import Corpora
+from scripts.scoring.tables import anomalous, publish
+from scripts.screening.examples import from_corpora, made
+
+# The sign that each weight must have. So few noises and languages could say otherwise.
+SPEECH = {
+    **{"types": 1, "confavg": 1, "powmean": 1, "powmeandev": 1},
+    **{"amscore": -1, "speech_seconds": 1, "no_speech": -1, "text_match": 1},
+}
+ENGLISH = {"english": 1, "amscore": -1, "confavg": 1, "lmscore": -1, "types": -1}
+TRANSCRIPT = {"amscore": -1, "confavg": 1}
+MOST_TURNED_AWAY = 0.001
+_RIDGE = 0.002
+
+
+def is_long(sample):
+    return len(sample.analysis.spoken) >= fewest_words(sample.task)
+
+
+def is_read(sample):
+    return sample.task.scripted
+
+
+def fit_filter(examples):
+    def of(*kinds, where=is_long):
+        return [each.sample for each in examples if each.kind in kinds and where(each.sample)]
+
+    def has_words(sample):
+        return sample.analysis.recognized
+
+    speech = of("read", "speech", "mismatched", "word", "foreign", where=has_words)
+    noises = of("noise", where=has_words)
+    return Filter(
+        fitted_on=f"{len(speech):,} analyses of learners (speechocean762) and other speakers, "
+        f"{len(noises)} of noise or music with words made of it, and {len(of('foreign'))} of other "
+        "languages.",
+        speech=_check(SPEECH, speech, noises),
+        english=_check(ENGLISH, of("speech"), of("foreign", "backwards")),
+        transcript=_check(TRANSCRIPT, of("transcribed"), of("mistranscribed")),
+    )
+
+
+def _check(signs, passing, failing):
+    """Both classes weigh alike, and the cutoff is then lowered until few attempts are lost."""
+    values = np.array([[EVIDENCE[name](each) for name in signs] for each in (*passing, *failing)])
+    labels = np.arange(len(values)) < len(passing)
+    shares = compute_sample_weight("balanced", labels) / len(labels)
+    # Nothing is known past the values that were seen.
+    limits = np.quantile(values, [0.002, 0.998], axis=0)
+    values = values.clip(*limits)
+    means, deviations = values.mean(axis=0), values.std(axis=0) + 1e-6
+    z = np.c_[(values - means) / deviations, np.ones(len(values))]
+
+    def loss(weights):
+        odds, slopes = z @ weights, np.r_[weights[:-1], 0]
+        value = shares @ (np.logaddexp(0, odds) - labels * odds) + _RIDGE * slopes @ slopes / 2
+        return value, shares * (expit(odds) - labels) @ z + _RIDGE * slopes
+
+    bounds = [(0, None) if sign > 0 else (None, 0) for sign in signs.values()] + [(None, None)]
+    weights = minimize(loss, np.zeros(z.shape[1]), jac=True, bounds=bounds).x
+    terms = [
+        Term(feature=name, mean=mean, deviation=deviation, weight=weight, limits=tuple(limit))
+        for name, mean, deviation, weight, limit in zip(
+            signs, means, deviations, weights[:-1], limits.T, strict=True
+        )
+    ]
+    cutoff = min(0.0, np.quantile((z @ weights)[labels], MOST_TURNED_AWAY))
+    return Check(judge=Linear(terms=terms, intercept=weights[-1]), cutoff=cutoff)
+
+
+def held_out(examples):
+    models = [fit_filter([each for each in examples if each.fold != n]) for n in range(FOLDS)]
+    screened = [(each, screen(each.sample, models[each.fold])) for each in examples]
+
+    def row(title, kinds, *, made=False, where=lambda _: True):
+        own = (pair for pair in screened if pair[0].kind in kinds and pair[0].made == made)
+        return title, *anomalous([reason for each, reason in own if where(each.sample)])
+
+    yield row("Noise, music and other languages", ("noise", "foreign"))
+    yield row("The noises in other rooms, with a text and without", ("noise",), made=True)
+    yield row("Other languages in other rooms, or by Piper", ("foreign",), made=True)
+    yield row("Learners backwards", ("backwards",), made=True)
+    yield row("Learners' sentences, with their text", ("read",))
+    yield row(
+        "Those of 8 words or more with no text, and native speakers", ("speech",), where=is_long
+    )
+    yield row("One word in poor sound, with its text", ("word",), made=True, where=is_read)
+    yield row("Their sentences joined, half in poor sound", ("speech",), made=True, where=is_long)
+    yield row("The same with their transcript", ("transcribed",), made=True, where=is_long)
+    yield row("Recordings with another's transcript", ("mistranscribed",), made=True, where=is_long)
+    yield row("Sentences with another's text", ("mismatched",))
+
+
+def main():
+    parser = arguments(__doc__)
+    parser.add_argument("analyses", type=Path)
+    options = parser.parse_args()
+    corpora = Corpora(options.data, options.analyses)
+    examples = [*from_corpora(corpora), *made(options.data, options.work)]
+    fit_filter(examples).save(MODELS / "filter.json")
+    talks = [score_response(each.analysis, each.task) for each in corpora["spontaneous"].samples]
+    last = "Spontaneous speech, with fatal advisories", *anomalous([each.reason for each in talks])
+    publish("filter", ("Recordings", "Anomalous", "Reasons"), [*held_out(examples), last])
+
+
+if __name__ == "__main__":
+    main()
