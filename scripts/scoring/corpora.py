@@ -45,6 +45,9 @@ class Corpora:
         parser.add_argument("analyses", type=Path, help="the folder of their saved analyses")
         return cls(**vars(parser.parse_args()))
 
+    def __contains__(self, name: str) -> bool:
+        return (self.analyses / name).is_dir()
+
     def __getitem__(self, name: str) -> Corpus:
         manifest = self.data / name.removesuffix("-no-text") / "manifest.csv"
         return _load(self.analyses / name, manifest)

@@ -3,18 +3,22 @@
 from oracy.core.files import MODELS
 from oracy.scoring.screening import screen
 from scripts.scoring.corpora import Corpora
-from scripts.scoring.fit_models import PRACTICE, SPEECHRATER, fit_read_aloud, fit_spontaneous
+from scripts.scoring.fit_models import fit_read_aloud, fit_speechrater
+from scripts.scoring.fit_practice import fit_practice
 from scripts.scoring.simulation import simulated_intervals
 
 
 def main() -> None:
     corpora = Corpora.from_arguments(__doc__)
-    intervals, sentences = simulated_intervals(), corpora["read-aloud"]
-    for model in (
-        fit_spontaneous("speechrater", SPEECHRATER, corpora["spontaneous"], intervals),
-        fit_spontaneous("practice", PRACTICE, corpora["spontaneous"], intervals),
-        fit_read_aloud(sentences.where([not screen(each) for each in sentences.samples])),
-    ):
+    intervals = simulated_intervals()
+    models = [
+        fit_speechrater(corpora["spontaneous"], intervals),
+        fit_practice(corpora.data, corpora["spontaneous"], corpora["native"], intervals),
+    ]
+    if "read-aloud" in corpora:
+        sentences = corpora["read-aloud"]
+        models.append(fit_read_aloud(sentences.where([not screen(s) for s in sentences.samples])))
+    for model in models:
         model.save(MODELS / f"{model.name}.json")
         print(f"{model.name}: {model.fitted_on}")
 

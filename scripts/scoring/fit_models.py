@@ -1,6 +1,4 @@
-"""The shipped models. Their weights are fixed here; only a slope and an intercept are fitted."""
-
-from math import log
+"""`speechrater` and `read-aloud`. Their weights are fixed; a slope and an intercept are fitted."""
 
 import numpy as np
 
@@ -14,42 +12,15 @@ from scripts.scoring.corpora import Corpus
 CLASS_SCORES = {"1": 1.7, "2": 2.25, "3": 3.3}
 """The corpus's classes paraphrase CEFR A2, B1 and C1."""
 
-DELIVERY, LANGUAGE, TOPIC = "delivery_score", "language_use_score", "topic_development_score"
 
-
-def term(feature: str, weight: float, **rest: object) -> dict:
-    return {"feature": feature, "weight": weight, **rest}
-
-
-# A term with no mean and deviation takes those of the corpus. docs/scoring.md gives the reasons.
-SPEECHRATER = (
-    term("amscore", 4, transform="inverse"),
-    term("wpsec", 2),
-    term("tpsecutt", 2),
-    term("wdpchk", 1, transform="log1p"),
-    term("lmscore", 1, transform="inverse"),
-)
-PRACTICE = (
-    term("pronunciation", 15, trait=DELIVERY),
-    term("fluency", 11, trait=DELIVERY),
-    term("prosody", 4, trait=DELIVERY),
-    term("phonation_ratio", 20, trait=DELIVERY),
-    term("language_use", 22, trait=LANGUAGE),
-    term("development", 21, trait=TOPIC),
-    # The corpus has no prompts, so these two are placed by judgement. Relevance only ever
-    # subtracts, so that giving the prompt raises no score: its small deviation makes it a gate.
-    term("key_points", 6, trait=TOPIC, optional=True, mean=0.5, deviation=0.25),
-    term(
-        "relevance",
-        1,
-        trait=TOPIC,
-        optional=True,
-        transform="log",
-        mean=log(0.9),
-        deviation=0.01,
-        limits=(log(0.05), log(0.9)),
-    ),
-)
+# The report's weights and transforms.
+SPEECHRATER = {
+    "amscore": (4, "inverse"),
+    "wpsec": (2, "none"),
+    "tpsecutt": (2, "none"),
+    "wdpchk": (1, "log1p"),
+    "lmscore": (1, "inverse"),
+}
 # The raters' total is this mix of their three ratings.
 RATERS_TOTAL = {"pronunciation": 0.8, "fluency": 0.1, "prosody": 0.1}
 POINTS_FOR_THE_WHOLE_TEXT = 8.0
@@ -61,12 +32,11 @@ def class_scores(corpus: Corpus) -> np.ndarray:
     return np.array([CLASS_SCORES[label] for label in corpus.labels("fluency_class")])
 
 
-def fit_spontaneous(
-    name: str, design: tuple[dict, ...], corpus: Corpus, intervals: Intervals | None
-) -> Model:
-    columns = corpus.columns(tuple(each["feature"] for each in design))
+def fit_speechrater(corpus: Corpus, intervals: Intervals | None) -> Model:
+    columns = corpus.columns(tuple(SPEECHRATER))
     terms = [
-        Term(**(each if "mean" in each else each | _moments(each, columns))) for each in design
+        Term(feature=name, weight=weight, transform=how, **_moments(TRANSFORMS[how](columns[name])))
+        for name, (weight, how) in SPEECHRATER.items()
     ]
     predictor = Linear(terms=terms, intercept=0, absent="reweigh")
     sums, targets = scores_of(predictor, columns), class_scores(corpus)
@@ -74,7 +44,7 @@ def fit_spontaneous(
     # every score towards the middle, and no speaker would reach the ends of the scale.
     slope = 1 / np.polyfit(targets, sums, 1)[0]
     return Model(
-        name=name,
+        name="speechrater",
         fitted_on=f"{len(targets)} recordings of conversation in three classes of fluency "
         "(Avalinguo Audio Set). Its intervals are simulated from the error in Xi et al. 2008.",
         recognizer=corpus.samples[0].analysis.recognizer,
@@ -86,8 +56,7 @@ def fit_spontaneous(
     )
 
 
-def _moments(spec: dict, columns: dict[str, np.ndarray]) -> dict[str, float]:
-    values = TRANSFORMS[spec.get("transform", "none")](columns[spec["feature"]])
+def _moments(values: np.ndarray) -> dict[str, float]:
     return {"mean": values.mean(), "deviation": values.std(ddof=1)}
 
 
@@ -101,7 +70,7 @@ def fit_read_aloud(corpus: Corpus) -> Model:
     slope, intercept = np.polyfit(mix, human + charge, 1)
     terms = []
     for name, share in RATERS_TOTAL.items():
-        moments = _moments({"feature": name}, columns)
+        moments = _moments(columns[name])
         weight = slope * share * moments["deviation"]
         terms.append(Term(feature=name, weight=weight, limits=(0, 10), **moments))
     terms += [

@@ -3,7 +3,7 @@
 Each model is fitted again here, without the speakers that it is measured on.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.stats import pearsonr, spearmanr
@@ -13,10 +13,12 @@ from oracy.core.results import ResponseScore, Status
 from oracy.fitting.intervals import speaker_sets
 from oracy.scoring.choice import shipped_model
 from oracy.scoring.forms import usual_scale
+from oracy.scoring.model import Model
 from oracy.scoring.screening import screen
 from oracy.scoring.totals import reported, total
 from scripts.scoring import fit_models
 from scripts.scoring.corpora import Corpora, Corpus
+from scripts.scoring.fit_practice import fit_practice
 from scripts.scoring.simulation import human_means
 from scripts.scoring.tables import publish
 
@@ -30,11 +32,11 @@ def folds(groups: np.ndarray, count: int = FOLDS) -> Iterator[np.ndarray]:
         yield np.isin(np.arange(len(groups)), test)
 
 
-def measure_spontaneous(name: str, design: tuple[dict, ...], corpus: Corpus) -> tuple:
+def measure_spontaneous(fit: Callable[[Corpus], Model], corpus: Corpus) -> tuple:
     speakers, classes = corpus.labels("test"), corpus.labels("fluency_class").astype(int)
     scores = np.zeros(len(classes))
     for out in folds(speakers, len(set(speakers))):
-        model = fit_models.fit_spontaneous(name, design, corpus.where(list(~out)), None)
+        model = fit(corpus.where(list(~out)))
         scores[out] = model.predict(corpus.where(list(out)).columns(model.features))
     rows = [np.flatnonzero(speakers == speaker) for speaker in np.unique(speakers)]
     draws = np.random.default_rng(0).integers(len(rows), size=(2000, len(rows)))
@@ -43,7 +45,11 @@ def measure_spontaneous(name: str, design: tuple[dict, ...], corpus: Corpus) -> 
         [spearmanr(scores[r], classes[r])[0] for r in resampled], [2.5, 97.5]
     )
     means = (f"{scores[classes == level].mean():.2f}" for level in (1, 2, 3))
-    return f"`{name}`", *means, f"{spearmanr(scores, classes)[0]:.2f} ({low:.2f} to {high:.2f})"
+    return (
+        f"`{model.name}`",
+        *means,
+        f"{spearmanr(scores, classes)[0]:.2f} ({low:.2f} to {high:.2f})",
+    )
 
 
 def measure_read_aloud(corpus: Corpus) -> Iterator[tuple]:
@@ -87,17 +93,21 @@ def measure_simulated() -> Iterator[tuple]:
 
 def main() -> None:
     corpora = Corpora.from_arguments(__doc__)
-    designs = {"practice": fit_models.PRACTICE, "speechrater": fit_models.SPEECHRATER}
+    fits = (
+        lambda rest: fit_practice(corpora.data, rest, corpora["native"], None),
+        lambda rest: fit_models.fit_speechrater(rest, None),
+    )
     publish(
         "spontaneous",
         ("Model", "Low class", "Middle class", "High class", "Spearman with the class"),
-        [measure_spontaneous(*design, corpora["spontaneous"]) for design in designs.items()],
+        [measure_spontaneous(fit, corpora["spontaneous"]) for fit in fits],
     )
-    publish(
-        "read-aloud",
-        ("Sentences", "Pearson r", "RMSE", "Interval covers", "Its width"),
-        measure_read_aloud(corpora["read-aloud"]),
-    )
+    if "read-aloud" in corpora:
+        publish(
+            "read-aloud",
+            ("Sentences", "Pearson r", "RMSE", "Interval covers", "Its width"),
+            measure_read_aloud(corpora["read-aloud"]),
+        )
     publish("simulated", ("Tasks", "Covers, unrounded", "Covers, on 0 to 30"), measure_simulated())
 
 

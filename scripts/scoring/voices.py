@@ -17,25 +17,40 @@ REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
 RATE = 24_000
 WOMAN, MAN = "ljspeech", "john"
 SENTENCE_PAUSE = 0.35
+# In eSpeak's symbols: no th, v or z, a rolled r, and five vowels.
+ACCENT = str.maketrans("θðvzɹɪᵻæʌʊɐ", "tdbsriiaaua")
+
+
+class _Accented(PiperVoice):
+    def phonemize(self, text: str) -> list[list[str]]:
+        return [[each.translate(ACCENT) for each in said] for said in super().phonemize(text)]
 
 
 @cache
-def _voice(name: str, language: str | None) -> PiperVoice:
+def _voice(name: str, language: str | None, accented: bool = False) -> PiperVoice:
     stem = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
     config = PiperConfig.from_dict(
         json.loads(hub.download(REPO, REVISION, f"{stem}.json").read_bytes())
     )
     config.espeak_voice = language or config.espeak_voice
-    return PiperVoice(runtime.session(hub.download(REPO, REVISION, stem), 1), config)
+    kind = _Accented if accented else PiperVoice
+    return kind(runtime.session(hub.download(REPO, REVISION, stem), 1), config)
 
 
 def silence(seconds: float) -> np.ndarray:
     return np.zeros(round(seconds * RATE), np.float32)
 
 
-def say(script: str, voice: str, slowness: float = 1.0, language: str | None = None) -> np.ndarray:
+def say(
+    script: str,
+    voice: str,
+    slowness: float = 1.0,
+    language: str | None = None,
+    accented: bool = False,
+) -> np.ndarray:
     """Speak the script, in which `[0.8]` is a pause of 0.8 seconds."""
-    speaker, config = _voice(voice, language), SynthesisConfig(length_scale=slowness, volume=0.6)
+    speaker = _voice(voice, language, accented)
+    config = SynthesisConfig(length_scale=slowness, volume=0.6)
     parts = []
     for position, piece in enumerate(re.split(r"\[([\d.]+)\]", script)):
         if position % 2:

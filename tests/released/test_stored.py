@@ -113,3 +113,10 @@ def test_a_table_of_features_is_scored_without_those_added_since():
     assert "fidelity" not in row
     (score,) = oracy.predict(pd.DataFrame([row]), "read-aloud")["predicted"]
     assert score == pytest.approx(oracy.Engine().score(RELEASE / "reading.json").score, abs=CLOSE)
+
+
+def test_practice_scores_such_a_table_too_and_says_what_it_cannot_check():
+    table = pd.DataFrame([{"key_points": None} | EXPECTED["features"]["answer"]])
+    with pytest.warns(UserWarning, match="templates or nonsense are not held down"):
+        (score,) = oracy.predict(table, "practice")["predicted"]
+    assert score == pytest.approx(oracy.Engine().score(RELEASE / "answer.json").score, abs=0.3)

@@ -196,7 +196,6 @@ def test_the_exported_manifest_is_scored_as_it_was_served(site, cli, tmp_path, m
     served = site.services.store.result(site.answers()[0])
     [measured], [scored] = read_rows(tmp_path / "f.csv"), read_rows(tmp_path / "out/responses.csv")
     assert 0 < served.features["key_points"] < 1
-    assert {name: float(measured[name]) for name in served.features} == pytest.approx(
-        served.features, abs=1e-4
-    )
+    cells = {name: float(measured[name]) if measured[name] else None for name in served.features}
+    assert cells == pytest.approx(served.features, abs=1e-4)
     assert float(scored["score"]) == pytest.approx(served.score)

@@ -77,6 +77,7 @@ def test_a_prompts_content_vectors_are_kept_and_used():
         (lambda table: table.assign(human=-table["human"]), "do not rise with the ratings"),
         (lambda table: table.assign(text=["Read this", ""] * 15), "row 0 has a text and row 1"),
         (lambda table: table.drop(columns="human"), "no column human"),
+        (lambda table: table.assign(voice="All"), "its voice cannot be all"),
     ],
 )
 def test_what_cannot_be_calibrated_is_refused(change, message):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -22,9 +23,8 @@ WORTHWHILE = 0.02
 # Rated sets hold few answers to another question and few half-read or misread texts, so a
 # regression would drop the features that catch them. These keep their weight.
 GUARDS = ("relevance", "completeness", "fidelity")
-# A gate is dropped only if it holds down this share of the rated responses, and three or more,
-# and raters put those above its ceiling by this share of the scale.
-OVERRULING_RESPONSES, OVERRULING_GAP = 0.1, 1 / 6
+# Ratings can overrule a gate only if it holds down this share of them, and three or more.
+ENOUGH_TO_OVERRULE = 0.1
 DESCRIPTIONS = {
     "rescaled": "the weights of {base}, with a new slope and intercept",
     "reweighted": "the features of {base}, with new weights",
@@ -85,7 +85,7 @@ class Calibration:
     def _model(self, method: str, data: Rated) -> Model:
         predictor = self._fitted(method, data)
         scores = np.clip(scores_of(predictor, data.columns), *self.blank.scale)
-        gates = tuple(g for g in self._gates(method) if not self._overruled(g, scores, data))
+        gates = tuple(filter(None, (_upheld(gate, scores, data) for gate in self.gates)))
         # What a gate holds down says nothing of the weights.
         free = np.flatnonzero(gated(scores, gates, data.columns) >= scores)
         if len(data) / 2 <= len(free) < len(data):
@@ -93,21 +93,15 @@ class Calibration:
                 predictor = self._fitted(method, data.take(free))
         return self.blank.model_copy(update={"method": method, "judge": predictor, "gates": gates})
 
-    def _gates(self, method: str) -> list[Gate]:
+    @cached_property
+    def gates(self) -> list[Gate]:
         """Each keeps its place on the scale, since a fitted slope may be nearly flat."""
-        gates = self.base.gates
-        if isinstance(self.predictor, Rubric) and method != "rescaled":
-            gates += self.predictor.as_gates()
+        implied = self.predictor.as_gates() if isinstance(self.predictor, Rubric) else ()
+        own = [gate.feature for gate in self.base.gates]
+        gates = [*self.base.gates, *(gate for gate in implied if gate.feature not in own)]
         (low, high), (bottom, top) = self.base.scale, self.blank.scale
         slope = (top - bottom) / (high - low)
         return [gate.rescaled(slope, bottom - slope * low) for gate in gates]
-
-    def _overruled(self, gate: Gate, scores: Vector, data: Rated) -> bool:
-        ceilings, (bottom, top) = gate.ceiling(data.columns), self.blank.scale
-        held = ceilings < scores
-        if held.sum() < max(3, OVERRULING_RESPONSES * len(data)):
-            return False
-        return bool(np.mean(data.human[held] - ceilings[held]) > OVERRULING_GAP * (top - bottom))
 
     def _fitted(self, method: str, data: Rated) -> Linear | Rubric:
         rescaled = refitted(self.predictor, data)
@@ -140,3 +134,16 @@ class Calibration:
             for term in (*predictor.terms, *guards)
         )
         return predictor.model_copy(update={"terms": terms, "least_weight": 0.5})
+
+
+def _upheld(gate: Gate, scores: Vector, data: Rated) -> Gate | None:
+    """If it takes many responses further from their ratings, it is kept only for lower values."""
+    ceilings = gate.ceiling(data.columns)
+    held = ceilings < scores
+    with_it, without = (np.sum((each - data.human)[held] ** 2) for each in (ceilings, scores))
+    if held.sum() < max(3, ENOUGH_TO_OVERRULE * len(data)) or with_it <= without:
+        return gate
+    lowest = float(np.quantile(data.columns[gate.feature][held], 0.05))
+    below = tuple(pair for pair in gate.ceilings if pair[0] < lowest)
+    opened = {"ceilings": (*below, (lowest, gate.ceilings[-1][1]))}
+    return gate.model_copy(update=opened) if below else None

@@ -17,7 +17,7 @@ from oracy.measures import (
 from oracy.measures.declaration import Feature
 from oracy.measures.sample import Sample
 
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 """Raised whenever a feature's value changes for the same analysis."""
 
 # fmt: off

@@ -220,7 +220,7 @@ class Model(Stored):
         notable = _NOTABLE * (self.scale[1] - self.scale[0])
         average = fmean(traits.values()) if traits else score
         # An answer that is far too short has a weak trait too, but its length is the cause.
-        if ceilings and ceilings[0][0] < max(score, min(average, score + 2 * notable)):
+        if ceilings and ceilings[0][0] < max(score, min(average, fmean(self.scale))):
             return ceilings[0][1].feature
         return (
             min(traits, key=traits.__getitem__) if by_weakest and average - score > notable else ""

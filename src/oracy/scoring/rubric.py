@@ -111,7 +111,7 @@ class Rubric(Data):
     def as_gates(self) -> tuple[Gate, ...]:
         """For each feature that is most of a trait, the best score that each value allows.
 
-        They keep a weighted sum of the same features from letting one trait carry the others.
+        They keep a model that is fitted anew from letting one trait carry the others.
         """
         top = max(term.anchors[-1][1] for term in self.terms)
         gates = []

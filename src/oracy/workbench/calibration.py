@@ -60,6 +60,13 @@ def calibrate(
     saving = claim_file(output, manifest, model)
     named = [*listed(human), *listed(group), *listed(outside)]
     frame = tables.as_table(manifest, [*COLUMNS, "human", "human2", *named]).copy()
+    if tables.find_column(frame, "voice") and "all" in map(
+        str.casefold, tables.texts(frame, "voice")
+    ):
+        raise UsageError(
+            f"{tables.source_of(frame)}: a rating is one person's, so its voice cannot be all. "
+            "Give each person a row with their number."
+        )
     for name, value in (("prompt", prompt), ("text", text)):
         if value:
             frame[tables.find_column(frame, name) or name] = value
@@ -189,10 +196,10 @@ def _fit(calibration: Calibration, rated: RatedTable, data: Rated) -> Training:
             if name not in model.features
         ),
         *(
-            f"The gate on {gate.feature} was dropped: your raters put many responses well above "
-            "its ceiling."
-            for gate in calibration.base.gates
-            if gate.feature not in [each.feature for each in model.gates]
+            f"The gate on {gate.feature} was eased: it held down many responses that your "
+            "raters did not."
+            for gate in calibration.gates
+            if gate not in model.gates
         ),
         *rated.account(),
         *fitted.shortcomings(rated, data, ADVISED_RESPONSES),

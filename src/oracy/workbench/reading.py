@@ -1,6 +1,7 @@
 """What the workbench's commands take from a table, checked once."""
 
 import math
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -26,7 +27,7 @@ Names = str | Sequence[str]
 Scale = tuple[float, float]
 
 # A shipped model has these, and a table that version 0.1.0 measured does not.
-NEWER_FEATURES = ("fidelity",)
+NEWER_FEATURES = ("fidelity", "specificity", "time_used", "on_topic", "sense", "originality")
 MOST_LEVELS = 1000
 MOST_GROUPS = 500
 LARGEST_NUMBER = 1e15
@@ -196,6 +197,14 @@ def raters(table: pd.DataFrame, given: Names) -> list[str]:
 
 def read_numbers(table: pd.DataFrame, name: str) -> Vector:
     if name in NEWER_FEATURES and not tables.find_column(table, name):
+        if name == "specificity":
+            warnings.warn(
+                f"{tables.source_of(table)} has no column specificity, so development stands in "
+                "for it, and answers that are short, off the topic, templates or nonsense are not "
+                "held down. Measure it again with `oracy features`.",
+                stacklevel=2,
+            )
+            return read_numbers(table, "development")
         return np.full(len(table), np.nan)
     values = tables.numbers(table, name)
     if (huge := np.abs(values) > LARGEST_NUMBER).any():
