@@ -1,24 +1,23 @@
-"""Fit `language_use` and differential word use on the interviews, and cross-validate the first."""
+"""Fit `language_use` and differential word use on the interviews, and measure the first."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
 import numpy as np
 from scipy import optimize, sparse
+from sklearn.linear_model import LinearRegression
 
 from oracy.language import proficiency
 from oracy.language.lexicon.tokens import split_words
 from oracy.language.lexicon.word_classes import INTERJECTIONS, is_content
 from oracy.language.lexis import levels_of
 from oracy.language.stored import CueWeights
-from oracy.language.syntax.connectedness import connectedness
 from oracy.language.syntax.text import WINDOW, Text
 from scripts.language import fitting, interviews
-from scripts.language.fitting import FOLDS, fold_of
 from scripts.language.interviews import NATIVE
 
 PENALTY = 3.5
@@ -115,11 +114,13 @@ def fit(runs: Sequence[Run]) -> tuple[CueWeights, set[str]]:
     return fitting.linear(intercept, [*names, *runs[0].measures], values[1:]), general
 
 
-def predictor(runs: Sequence[Run]) -> Callable[[Run], float]:
-    model, general = fit(runs)
-    return lambda run: proficiency.level_of(
-        model(run.measures | proficiency.patterns(run.text, general)), connectedness(run.text)
-    )
+def fit_blend(runs: Sequence[Run]) -> CueWeights:
+    """On speakers who are new to the patterns and to the encoder, in their three tasks."""
+    runs = [run for run in runs if run.kind != "talk"]
+    rows = [proficiency.opinions(run.text) for run in runs]
+    levels, weights = np.array([(run.level, run.weight) for run in runs]).T
+    model = LinearRegression().fit([list(row.values()) for row in rows], levels, weights)
+    return fitting.linear(model.intercept_, list(rows[0]), model.coef_)
 
 
 def word_use(runs: Sequence[Run], general: set[str]) -> dict[str, float]:
@@ -135,11 +136,9 @@ def word_use(runs: Sequence[Run], general: set[str]) -> dict[str, float]:
     }
 
 
-def report(runs: Sequence[Run], unseen: Sequence[Run], rng: Random) -> None:
-    by_fold = [predictor([r for r in runs if fold_of(r.speaker) != f]) for f in range(FOLDS)]
-
+def report(unseen: Sequence[Run], rng: Random) -> None:
     def predict(group: Sequence[Run]) -> np.ndarray:
-        return np.array([by_fold[fold_of(run.speaker)](run) for run in group])
+        return np.array([proficiency.level(run.text) for run in group])
 
     def show(name: str, group: Sequence[Run], predicted: np.ndarray | None = None) -> None:
         predicted = predict(group) if predicted is None else predicted
@@ -154,7 +153,10 @@ def report(runs: Sequence[Run], unseen: Sequence[Run], rng: Random) -> None:
     pictures = [run for run in learners if run.kind == "picture"]
     show("picture, first 100 words", pictures)
     show("  the log of their number alone", pictures, np.log([len(run.text) for run in pictures]))
-    for kind in ("story", "role-play", "talk"):
+    for name in ("patterns", "encoder"):
+        alone = [proficiency.opinions(run.text)[name] for run in pictures]
+        show(f"  by the {name} alone", pictures, np.array(alone))
+    for kind in ("story", "role-play"):
         show(kind, [run for run in learners if run.kind == kind])
     for size in (50, 25):
         long = [run for run in pictures if len(run.text) >= size]
@@ -162,39 +164,34 @@ def report(runs: Sequence[Run], unseen: Sequence[Run], rng: Random) -> None:
     full = [run for run in pictures if len(run.text) == WINDOW]
     for size in (100, 50, 25, 15):
         show(f"those with 100, cut to {size}", [run.but(run.text.words[:size]) for run in full])
-    pool = [word for run in runs[::20] for word in run.text.words]
+    pool = [word for run in unseen[::4] for word in run.text.words]
     for rate in (0.15, 0.35):
         noisy = [run.but(fitting.misheard(run.text.words, rate, pool, rng)) for run in pictures]
         show(f"picture, {rate:.0%} misheard", noisy)
 
-    # Neither the picture nor anything else by those who described it is in the fit.
-    group, predicted = [], []
-    for topic in sorted({run.topic for run in pictures}):
-        speakers = {run.speaker for run in runs if (run.kind, run.topic) == ("picture", topic)}
-        if len(speakers) >= 50:
-            held = [run for run in pictures if run.topic == topic]
-            predicted += map(predictor([r for r in runs if r.speaker not in speakers]), held)
-            group += held
-    show("picture, held-out topics", group, np.array(predicted))
-
     for level in range(1, NATIVE + 1):
         group = [run for run in unseen if run.level == level and run.kind == "picture"]
-        print(f"level {level}: n {len(group)}, mean {predict(group).mean():.2f}")
+        if group:
+            print(f"level {level}: n {len(group)}, mean {predict(group).mean():.2f}")
 
 
 def main() -> None:
     data = fitting.data_folder(__doc__)
     everyone = interviews.learners(data) + interviews.natives(data)
-    runs = [run for interview in everyone for run in runs_of(interview)]
+    runs, dev, test = (
+        [run for each in everyone if each.role == role for run in runs_of(each)]
+        for role in ("train", "dev", "test")
+    )
     model, general = fit(runs)
     fitting.save(
         "proficiency", interviews.CREDIT, general_words=" ".join(sorted(general)), **vars(model)
     )
-    fitting.save("word-use", interviews.CREDIT, log_ratios=word_use(runs, general))
+    fitting.save("word-use", interviews.CREDIT, log_ratios=word_use(runs + dev + test, general))
     print(f"{len(runs)} runs, {len(model.weights)} weights, {len(general)} general words")
 
-    seen = {each.id for each in interviews.groundwork(data)}
-    report(runs, [run for run in runs if run.speaker not in seen], Random(0))
+    fitting.save("proficiency-blend", interviews.CREDIT, **vars(fit_blend(dev)))
+
+    report(test, Random(0))
     for kind in ("strong", "weak"):
         answers = [split_words(task[kind]) for task in fitting.written("answers")["task"]]
         for size in (None, 50, 25, 15):

@@ -103,7 +103,7 @@ def natives(data: Path) -> list[Interview]:
 
 
 def groundwork(data: Path) -> list[Interview]:
-    """The speakers on whom the repair and error models are fitted, and so nothing is measured.
+    """The speakers on whom the repair model is fitted, and so not measured.
 
     Half of the natives are among them, to show what speech with nothing wrong looks like.
     """

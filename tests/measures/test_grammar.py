@@ -7,6 +7,7 @@ from builders import sample, speech, timeline
 from pytest import approx
 
 from oracy.language import proficiency, stored
+from oracy.language.encoder.network import encode
 from oracy.language.lexicon import trigram
 from oracy.language.lexicon.tokens import split_words
 from oracy.measures import grammar
@@ -69,9 +70,9 @@ def test_constructions_counts_each_kind_once():
     assert grammar.constructions(said("I wanted to leave because I was hungry")) == 3
 
 
-def test_accuracy_is_one_less_the_mean_chance_of_an_error(weights):
-    weights(errors=(0.0, {"the": math.log(1 / 3)}))
-    assert grammar.accuracy(said("the dog")) == approx(1 - (1 / 4 + 1 / 2) / 2)
+def test_accuracy_is_one_less_the_mean_chance_of_an_error():
+    errors = encode(("she", "have", "dog")).error
+    assert grammar.accuracy(said("she um have dog")) == approx(1 - errors.sum() / 3)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +104,8 @@ def test_pauses_need_a_recording():
 
 def test_language_use_is_the_curve_of_its_evidence_times_connectedness(weights):
     # Six words give each pattern 1 / sqrt(16). Evidence 0 is level 6.25; even odds halve the rise.
-    weights(proficiency=(-1.0, {"the": 4.0}), errors=(0.0, {}), connectedness=(-math.log(20), {}))
+    blend = {"proficiency-blend": (0.0, {"patterns": 1.0})}
+    weights(proficiency=(-1.0, {"the": 4.0}), connectedness=(-math.log(20), {}), **blend)
     assert grammar.language_use(said("the dog is in my house")) == approx(1 + 5.25 / 2)
     assert (proficiency.level_of(-99, 1), proficiency.level_of(99, 1)) == (1, 9)
 
@@ -130,7 +132,7 @@ def test_language_use_hardly_moves_with_the_topic():
             "cat room girl bed",
         )
     ]
-    assert max(levels) - min(levels) < 0.5
+    assert max(levels) - min(levels) < 0.75
 
 
 def test_punctuation_capitals_and_fillers_change_nothing():

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -56,6 +57,19 @@ def download(repo: str, revision: str, filename: str) -> Path:
             f"{repo}: {filename} could not be downloaded from huggingface.co, which is needed "
             f"once. Check the connection and the free disk space, and try again. ({cause})"
         ) from error
+
+
+def read_tensors(repo: str, revision: str) -> dict[str, Any]:
+    """The arrays of a model's `model.safetensors`."""
+    from safetensors import SafetensorError
+    from safetensors.numpy import load_file
+
+    source = download(repo, revision, "model.safetensors")
+    try:
+        return load_file(source)
+    except SafetensorError as error:
+        source.resolve().unlink()
+        raise SetupError(f"{repo}: the download is damaged. Try again to fetch it anew.") from error
 
 
 def fetch(repo: str, revision: str, filename: str) -> Path:

@@ -2,6 +2,7 @@
 
 from oracy.core.analysis import Analysis
 from oracy.core.findings import Finding, FindingKind
+from oracy.feedback.grammar import grammar_findings
 from oracy.feedback.miscues import miscue_findings
 from oracy.feedback.spelling import is_withheld
 from oracy.language.lexicon.offensive import is_offensive
@@ -19,7 +20,8 @@ def findings(analysis: Analysis, reason: str = "") -> tuple[Finding, ...]:
     """`reason` is why the response has no score. One that is only too brief keeps its findings."""
     if reason in _MISHEARD:
         return ()
-    found = [each for each in miscue_findings(analysis) if _is_fit(each, analysis)]
+    every = [*grammar_findings(analysis), *miscue_findings(analysis)]
+    found = [each for each in every if _is_fit(each, analysis)]
     return tuple(sorted(found, key=lambda each: (each.word_start, each.word_end)))
 
 

@@ -12,7 +12,6 @@ from oracy.language import lexis, stored
 from oracy.language.lexicon import trigram
 from oracy.language.lexicon.word_classes import is_content
 from oracy.language.meaning.overlap import runs
-from oracy.language.syntax.accuracy import error_probabilities
 from oracy.language.syntax.clauses import find_clauses
 from oracy.language.syntax.connectedness import connectedness
 from oracy.language.syntax.constructions import find_constructions
@@ -25,18 +24,24 @@ _USUAL_CHOICES = 5
 
 
 def level(text: Text) -> float:
-    model = stored.CueWeights.load("proficiency")
-    return fmean(
-        level_of(
-            model(measures(window) | patterns(window, _general_words())), connectedness(window)
-        )
-        for window in text.windows
+    blend = stored.CueWeights.load("proficiency-blend")
+    return fmean(level_of(blend(opinions(each)), connectedness(each)) for each in text.windows)
+
+
+def opinions(text: Text) -> dict[str, float]:
+    """The level by the text's measures and patterns and by the encoder."""
+    evidence = stored.CueWeights.load("proficiency")(
+        measures(text) | patterns(text, _general_words())
     )
+    return {
+        "patterns": float(curve(evidence)),
+        "encoder": fmean(text.encoded.level),
+    }
 
 
-def level_of(evidence: float, connected: float) -> float:
+def level_of(blended: float, connected: float) -> float:
     """Rare words and long words are no sign of skill, unless they are put together."""
-    return LOWEST + (min(max(float(curve(evidence)), LOWEST), HIGHEST) - LOWEST) * connected
+    return LOWEST + (min(max(blended, LOWEST), HIGHEST) - LOWEST) * connected
 
 
 def curve(evidence: ArrayLike) -> NDArray[np.float64]:
@@ -60,7 +65,6 @@ def measures(text: Text) -> dict[str, float]:
         "<subordination>": subordinate / size,
         "<word order>": _steady(text.gains, 1.0, _USUAL_WORDS),
         "<likelihood>": _steady(text.log_probabilities, -6.0, _USUAL_WORDS),
-        "<errors>": _steady(error_probabilities(text), 0.08, _USUAL_WORDS),
         # Each word's credit is capped, so that a few rare ones cannot carry an answer.
         "<word level>": _steady([min(each, 4) for each in levels], 1.3, _USUAL_CHOICES),
         "<word length>": _steady([min(len(word), 9) for word in types], 5.0, _USUAL_CHOICES),

@@ -5,7 +5,6 @@ from functools import partial
 from statistics import fmean
 
 from oracy.language import proficiency
-from oracy.language.syntax.accuracy import error_probabilities
 from oracy.language.syntax.clauses import Clause, find_clauses
 from oracy.language.syntax.constructions import find_constructions
 from oracy.measures.declaration import Better, Needs, Trait, feature
@@ -55,7 +54,7 @@ def constructions(sample: Sample) -> float:
 def accuracy(sample: Sample) -> float:
     """Accuracy of grammar: 1 - the mean probability that a word is wrong or has one missing before
     it."""
-    return 1 - fmean(error_probabilities(message(sample)))
+    return 1 - fmean(message(sample).encoded.error)
 
 
 @grammar(unit="1 to 9", source="fitted on the NICT JLE interviews")

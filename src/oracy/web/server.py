@@ -7,6 +7,7 @@ import uvicorn
 
 from oracy.core.errors import UsageError
 from oracy.engine import Engine
+from oracy.language.encoder import network as text_encoder
 from oracy.web.app import create_app
 from oracy.web.services import Services
 from oracy.web.settings import Settings
@@ -16,6 +17,7 @@ def run(settings: Settings, engine: Engine, port: int) -> None:
     with _listen(settings.host, port) as listener:
         services = Services(settings, engine)
         engine.load()
+        text_encoder.load()
         config = uvicorn.Config(
             create_app(services),
             log_level="warning",

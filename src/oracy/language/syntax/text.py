@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from functools import cached_property
 
+from oracy.language.encoder.network import Encoded, encode
 from oracy.language.lexicon import trigram
 from oracy.language.lexicon.word_classes import is_content
 from oracy.language.syntax.tagger import TaggedWord, tag
@@ -14,6 +15,7 @@ WINDOW = 100
 class Text:
     def __init__(self, words: Iterable[str]) -> None:
         self.words = tuple(words)
+        self._whole: tuple[Text, slice] | None = None
 
     def __len__(self) -> int:
         return len(self.words)
@@ -29,6 +31,13 @@ class Text:
         for token in self.tokens:
             parts[token.word].append(token.tag)
         return ["+".join(each) for each in parts]
+
+    @cached_property
+    def encoded(self) -> Encoded:
+        if self._whole is None:
+            return encode(self.words)
+        whole, words = self._whole
+        return whole.encoded[words]
 
     @cached_property
     def log_probabilities(self) -> list[float]:
@@ -57,6 +66,7 @@ class Text:
 
     def _part(self, start: int, end: int) -> "Text":
         part = Text(self.words[start:end])
+        part._whole = self, slice(start, end)
         part.tokens = [
             token._replace(word=token.word - start)
             for token in self.tokens

@@ -6,13 +6,10 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
 
 from oracy.core import blas
-from oracy.core.errors import SetupError
 from oracy.core.graph import Graph, Weights
-from oracy.core.hub import download
+from oracy.core.hub import download, read_tensors
 
 _HEAD_WIDTH = 64
 _SCALE = _HEAD_WIDTH**-0.5
@@ -20,12 +17,7 @@ _SCALE = _HEAD_WIDTH**-0.5
 
 @blas.one_thread()
 def convert(repo: str, revision: str, folder: Path, *, quantized: bool) -> None:
-    source = download(repo, revision, "model.safetensors")
-    try:
-        published = load_file(source)
-    except SafetensorError as error:
-        source.resolve().unlink()
-        raise SetupError(f"{repo}: the download is damaged. Try again to fetch it anew.") from error
+    published = read_tensors(repo, revision)
     whisper = _Whisper({k.removeprefix("model."): v for k, v in published.items()})
     folder.mkdir()
     whisper.write_encoder(Graph(quantized=quantized), folder / "encoder.onnx")
