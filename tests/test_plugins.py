@@ -148,7 +148,7 @@ def test_what_a_plugin_prints_stays_out_of_the_table():
             f"from oracy.cli import app; app(['features', *{files}, '--plugin', 'mine.py'])"
         )
         lines = done.stdout.splitlines()
-        assert len(lines) == len(files) + 1 and lines[0].endswith(",long_words,reason")
+        assert len(lines) == len(files) + 1 and lines[0].endswith(",long_words,reason,voice")
 
 
 def test_each_plugin_has_its_own_neighbours_as_they_are_now():

@@ -6,6 +6,7 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from oracy.core.analysis import Analysis
@@ -129,21 +130,14 @@ class Engine:
         id: str | None = None,
     ) -> list[ResponseScore]:
         """As `score`, for each person in the order in which they first speak."""
-        first = self.score(source, prompt, text, task, model, id=id)
+        score = partial(self.score, source, prompt, text, task, model)
+        first = score(id=id, voice=1)
         if not first.analysis or (count := first.analysis.voices) < 2:
             return [first]
-        sources = {first.analysis.voice: first.analysis}
+        first_id = id_of_voice(first.id, 1)
         return [
-            self.score(
-                sources.get(n, source),
-                prompt,
-                text,
-                task,
-                model,
-                id=id_of_voice(first.id, n),
-                voice=n,
-            )
-            for n in range(1, count + 1)
+            replace(first, id=first_id, analysis=replace(first.analysis, id=first_id)),
+            *(score(id=id_of_voice(first.id, n), voice=n) for n in range(2, count + 1)),
         ]
 
     def attempt(
@@ -194,7 +188,8 @@ class Engine:
     ) -> Analysis:
         transcript = transcript and without_notes(transcript)
         analysis = self.load().listen(path, id=id, text=text, transcript=transcript, who=who)
-        if is_noise(analysis):  # Whisper writes words for a bark too, which no file should hold.
+        # Whisper writes words for a bark too, which no file should hold.
+        if analysis.voices < 2 and is_noise(analysis):
             wordless = Analysis(id, analysis.duration, unsaid(text), sound=analysis.sound)
             analysis = replace(wordless, text=text, recognizer=analysis.recognizer)
         return replace(analysis, audio=str(path.absolute()))
@@ -209,12 +204,18 @@ class Engine:
         who: Selection,
     ) -> Analysis:
         old = saved.analysis
-        text, same_voice = text or old.text, who.voice in (None, old.voice or 1)
-        if transcript is None and same_voice:
+        text = text or old.text
+        same_voice = who.voice in (None, old.voice if old.duration else 1)
+        recast = saved.recast and transcript is None
+        # Saved words are the scored voice's, or everyone's where voices were not told apart.
+        if transcript is None and (same_voice or recast or old.voice is None):
             transcript = saved.transcript
-        unchanged = transcript is None and text == old.text and same_voice and not saved.corrected
-        if transcript is None and same_voice and old.recognizer == "transcript":
-            transcript = old.recognized
+            unchanged = transcript is None and same_voice and not saved.corrected
+            if transcript is None and old.recognizer == "transcript":
+                transcript = old.recognized
+            unchanged = unchanged and text == old.text
+        else:
+            unchanged = False
         check_words(name, text, transcript)
         if unchanged:
             return replace(old, id=id)
@@ -230,7 +231,7 @@ class Engine:
             )
         # Another text may be another person's to read.
         voice = who.voice or (old.voice if text == old.text else None)
-        who = Selection(voice, old.turns, old.asked(who.task))
+        who = Selection(voice, old.turns, old.asked(who.task), recast)
         new = self._hear(Path(old.audio), id, text, transcript, who)
         power = new.sound.power if new.sound else ()
         if not describes(old, new.duration, power) or not follows(saved.outline, power):

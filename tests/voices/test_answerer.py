@@ -50,8 +50,11 @@ def test_whoever_reads_out_the_passage_does_not_answer():
 @pytest.mark.parametrize(
     ("lines", "matches", "prompt", "scored"),
     [
-        (["1 the door is open", "2 the dog is often"], [1, 0.6], None, 2),
+        (["1 the door is open", "2 the dog is often"], [1, 0.75], None, 2),
         (["1 the door is open", "2 next please"], [1, 0], None, 1),
+        (["1 the door is", "2 open"], [0.75, 0.25], None, 1),
+        (["1 the door is open", "2 well done"], [1, 0], "Repeat the sentence.", 1),
+        (["1 the door is open", "2 the door"], [1, 0.5], "Repeat the sentence.", 2),
         (["1 go on", "2 the door is open", "1 the door is open"], [1, 1], None, 1),
         (["1 the door is open", "2 next please"], [1, 0], "Repeat the sentence.", 1),
         (["1 the door is open", "2 i forgot it"], [1, 0], "Repeat the sentence.", 2),

@@ -1,6 +1,7 @@
 """Two synthetic voices, through the real networks."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import oracy
 from oracy.core.audio import RATE, read_audio
 from oracy.core.files import MODELS
 from oracy.formats.transcripts import Format
+from oracy.formats.transcripts.saved import read_saved
 from oracy.formats.transcripts.writing import render
 
 HERE = Path(__file__).parent
@@ -108,6 +110,33 @@ def test_turns_corrected_in_the_json(engine, result, tmp_path):
     path.write_text(json.dumps(record), encoding="utf-8")
     with pytest.raises(oracy.UnreadableError, match="turns run backwards, overlap"):
         engine.analyze(path)
+
+
+def test_a_persons_words_follow_the_corrected_turns(engine, interview, result, tmp_path):
+    first, second = (turn.text for turn in result.analysis.others)
+    whole = f"{first} {SAID.replace('. ', f' {second} ')}".replace("brother", "mother")
+    path = written(engine.analyze(interview, transcript=whole), tmp_path / "t.json", Format.JSON)
+    record = json.loads(path.read_bytes())
+    turns = record["turns"]
+    path.write_text(json.dumps(record | {"turns": [turn | {"voice": 2} for turn in turns]}))
+    assert text_of(engine.analyze(path)) == whole.lower().replace(".", "")
+    for change, message in (({"turns": turns[1::2]}, "lies in no turn"), ({"voice": 7}, "is 7")):
+        path.write_text(json.dumps(record | change))
+        with pytest.raises(oracy.UnreadableError, match=message):
+            engine.analyze(path)
+
+
+def test_an_analysis_from_before_voices_is_heard_again_for_one(engine, result):
+    old = replace(result.analysis, turns=(), voice=None)
+    assert engine.analyze(old) == old
+    assert text_of(engine.analyze(old, voice=1)).endswith("free time")
+
+
+def test_a_users_own_tier_called_turns_is_left_alone(tmp_path):
+    grid = textgrid.openTextgrid(str(HERE.parent / "released/0.1.0/answer.TextGrid"), False)
+    grid.addTier(textgrid.IntervalTier("turns", [(0, 1, "Q1"), (1, 2, "Q2")], 0, grid.maxTimestamp))
+    grid.save(str(tmp_path / "own.TextGrid"), "long_textgrid", True)
+    assert read_saved(tmp_path / "own.TextGrid").analysis.turns == ()
 
 
 def test_turns_corrected_in_a_textgrid(engine, result, tmp_path):

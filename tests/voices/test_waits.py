@@ -23,6 +23,13 @@ def test_the_wait_for_another_voice_ends_a_run_but_is_no_pause():
     assert INTERVIEW.breaks() == [Span(1, 1.5), Span(2, 7)]
 
 
+def test_a_prompting_word_does_not_erase_a_long_silence():
+    stall = timeline(
+        "I 0-1 | do 14-15", turns=(Turn(1, 0, 1), Turn(2, 8, 9), Turn(1, 14, 15)), voice=1
+    )
+    assert (stall.pauses(), stall.response_seconds) == ([Span(1, 6), Span(11, 14)], 10)
+
+
 def test_features_leave_out_the_wait():
     expected = {
         "globsegdur": 4,

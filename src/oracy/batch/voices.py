@@ -12,8 +12,9 @@ from oracy.core.errors import UsageError
 from oracy.core.results import ResponseScore
 from oracy.speech.voices.selection import ALL, id_of_voice, parse_voice
 
-_Counted = tuple[int, int | None, bytes]
-"""How many speak, which of them the analysis is of, and that analysis."""
+_PERSONAL = ("speaker", "human", "human2")
+_Counted = tuple[int, bytes]
+"""How many speak, and the analysis of the first."""
 
 
 def assign_voices(
@@ -32,6 +33,7 @@ def assign_voices(
                 "scored for all voices. Give the number of that person's voice in each recording."
             )
         else:
+            response.voice = 1
             shared.append(index)
     if not shared:
         return
@@ -69,7 +71,7 @@ def _count(responses: list[Response], options: Options) -> list[_Counted | None]
 
 
 def _counted(response: Response, analysis: Analysis, recording: Path | None) -> _Counted:
-    return analysis.voices, analysis.voice, cache.pack(analysis)
+    return analysis.voices, cache.pack(analysis)
 
 
 def _of_each(
@@ -77,9 +79,11 @@ def _of_each(
 ) -> list[Response]:
     if counted is None:
         return [response]
-    count, known, packed = counted
+    count, packed = counted
     if count < 2:
         return [replace(response, packed=packed)]
+    # The row's speaker and ratings are one person's, and it does not say whose.
+    cells = {name: "" if name in _PERSONAL else cell for name, cell in response.cells.items()}
     each = []
     for voice in range(1, count + 1):
         if (id := id_of_voice(response.id, voice)) in taken:
@@ -88,6 +92,8 @@ def _of_each(
                 f"{taken[id].origin}. Rename one of them."
             )
         each.append(
-            replace(response, id=id, voice=voice, packed=packed if voice == known else None)
+            replace(
+                response, id=id, voice=voice, packed=packed if voice == 1 else None, cells=cells
+            )
         )
     return each

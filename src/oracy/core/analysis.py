@@ -12,6 +12,10 @@ from typing import Any, NamedTuple
 from oracy.core.task import Task, with_overrides
 
 FRAME_SECONDS = 0.02
+HANDOVER_SECONDS = 2.0
+"""Silence beyond this, before or after another's turn, is the scored person's pause."""
+LEAST_TEXT_MATCH = 0.35
+"""The `text_match` from which speech is an attempt at the text."""
 VOWELS = frozenset(
     {"AA", "AE", "AH", "AO", "AW", "AY", "EH", "ER", "EY", "IH", "IY", "OW", "OY", "UH", "UW"}
 )
@@ -220,13 +224,13 @@ class Analysis:
 
     @cached_property
     def waits(self) -> tuple[Span, ...]:
-        """From the end of one of the scored person's turns to the start of their next."""
-        middles = sorted((turn.start + turn.end) / 2 for turn in self.others)
-        return tuple(
-            gap
-            for gap in (self._gaps if middles else ())
-            if bisect_right(middles, gap.start) < bisect_right(middles, gap.end)
-        )
+        """Others' turns between the scored person's words, with the usual silence around them."""
+        middles, waits = [(turn.start + turn.end) / 2 for turn in self.others], []
+        for gap in self._gaps if middles else ():
+            if inside := self.others[slice(*(bisect_right(middles, time) for time in gap))]:
+                start, end = inside[0].start - HANDOVER_SECONDS, inside[-1].end + HANDOVER_SECONDS
+                waits.append(Span(max(round(start, 3), gap.start), min(round(end, 3), gap.end)))
+        return tuple(waits)
 
     @cached_property
     def response_seconds(self) -> float:
@@ -238,11 +242,12 @@ class Analysis:
 
     def pauses(self, shortest: float = 0.15) -> list[Span]:
         """Silences between the first token and the last, within the scored person's turns."""
-        waits = set(self.waits)
-        return [gap for gap in self.breaks(shortest) if gap not in waits]
+        edges = sorted(time for span in (*self.breaks(0), *self.waits) for time in span)
+        silences = map(Span, edges[::2], edges[1::2]) if self.waits else self._gaps
+        return [silence for silence in silences if silence.duration >= shortest]
 
     def breaks(self, shortest: float = 0.15) -> list[Span]:
-        """All that ends a run of speech: the pauses and the `waits`."""
+        """All that ends a run of speech: the pauses, and the gaps in which others speak."""
         return [gap for gap in self._gaps if gap.duration >= shortest]
 
     @cached_property

@@ -16,6 +16,7 @@ from oracy.core.thresholds import Thresholds
 from oracy.formats.provenance import (
     Saved,
     checksum,
+    in_order,
     locate,
     route,
     turns_checksum,
@@ -57,20 +58,40 @@ def read_json(path: Path) -> Saved:
     analysis = replace(analysis, audio=audio, text=unless_blank(analysis.text))
     now, then = _checksums(analysis), record.get("checksums")
     then = then if isinstance(then, dict) else {}
-    recast = any(now.get(key) != then.get(key) for key in ("turns", "voice"))
-    if recast:
-        several = then.get("voices") != "1" or now.get("voice") != then.get("voice")
-        analysis = with_corrected_turns(analysis, path, had_several=several)
-    if any(now.get(key) != then.get(key) for key in ("words", "heard")):
+    changed = {key for key in (*now, *then) if now.get(key) != then.get(key)}
+    if changed & {"turns", "voice"} and "turns" in then:
+        return _recast(analysis, path, changed, had_several=then.get("voices") != "1")
+    if changed & {"words", "heard"}:
         return Saved(analysis, _as_said(analysis, str(then.get("misread"))), corrected=True)
     if now["recognized"] != then.get("recognized"):
         return Saved(analysis, analysis.recognized, corrected=True)
-    if recast or now["text"] != then.get("text", now["text"]):
+    if now["text"] != then.get("text", now["text"]):
         return Saved(analysis, corrected=True)
     _check_times(analysis, path)
     if "measured" in then:
         return Saved(analysis, adjusted=then["measured"] != _measured(record))
     return Saved(analysis, adjusted=_times_disagree(analysis, record))
+
+
+def _recast(analysis: Analysis, path: Path, changed: set[str], *, had_several: bool) -> Saved:
+    if "voice" in changed and analysis.voice not in (None, *(t.voice for t in analysis.turns)):
+        raise UnreadableError(
+            f"{path}: its voice is {analysis.voice}, but no turn is that voice's."
+        )
+    transcript = None
+    # The recogniser's own words are heard again, and a person's are shared out by the new turns.
+    if analysis.recognizer == "transcript" or changed & {"words", "heard"}:
+        transcript = in_order(
+            ((word.start, word.heard or word.text) for word in analysis.tokens),
+            ((word.start, word.text) for turn in analysis.turns for word in turn.words),
+        )
+    if "recognized" in changed:
+        raise UnreadableError(
+            f"{path}: `recognized` has no times, so it cannot be shared out by changed turns. "
+            "Correct the `words` instead."
+        )
+    analysis = with_corrected_turns(analysis, path, had_several=had_several or "voice" in changed)
+    return Saved(analysis, transcript, corrected=True, recast=True)
 
 
 def _present(value: Any) -> dict[str, Any]:

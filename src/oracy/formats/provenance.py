@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from statistics import fmean
 
@@ -34,6 +34,8 @@ class Saved:
     """Someone changed what is used as it stands, such as its times."""
     outline: str = ""
     """Of its recording's power, where the file does not hold the power itself."""
+    recast: bool = False
+    """Someone changed its turns. Any `transcript` then holds everyone's words."""
 
 
 def checksum(words: Iterable[str]) -> str:
@@ -43,6 +45,12 @@ def checksum(words: Iterable[str]) -> str:
 
 def turns_checksum(turns: Iterable[Turn]) -> str:
     return checksum(f"{turn.voice} {turn.start:.3f} {turn.end:.3f}" for turn in turns)
+
+
+def in_order(own: Iterable[tuple[float, str]], others: Iterable[tuple[float, str]]) -> str:
+    """Everyone's words as one transcript. One that was added with no time follows its neighbour."""
+    timed = accumulate(own, lambda before, word: (max(before[0], word[0]), word[1]))
+    return " ".join(word for _, word in sorted([*timed, *others], key=lambda each: each[0]))
 
 
 def with_corrected_turns(analysis: Analysis, path: Path, *, had_several: bool) -> Analysis:

@@ -11,7 +11,7 @@ from math import log, sqrt
 
 import numpy as np
 
-from oracy.core.analysis import Analysis, Sound
+from oracy.core.analysis import LEAST_TEXT_MATCH, Analysis, Sound
 from oracy.core.files import MODELS
 from oracy.core.task import USUAL_SECONDS, Task
 from oracy.measures.grammar import lmscore
@@ -48,7 +48,6 @@ FAINT_DBFS = -55.0
 MOST_CLIPPING = 0.35
 LEAST_SNR, LEAST_SNR_IF_UNSURE, SURE_WORDS = 8.0, 12.0, 0.65
 """Noise is borne further where `confavg` shows that the words came through it."""
-LEAST_TEXT_MATCH = 0.35
 _VOICE_SECONDS = 2.0
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache, partial
 
-from oracy.core.analysis import Analysis, Ratings, Turn
+from oracy.core.analysis import LEAST_TEXT_MATCH, Analysis, Outcome, Ratings, Turn
 from oracy.core.errors import UnreadableError
 from oracy.core.task import Task
 from oracy.language.reading.spoken import as_written, spellings
@@ -19,6 +19,7 @@ from oracy.speech.voices.answerer import answerer, reader
 from oracy.speech.voices.selection import Selection
 from oracy.speech.voices.turns import (
     EVERYONE,
+    check_covered,
     find_turns,
     is_one_reading,
     whose_transcript,
@@ -36,25 +37,29 @@ def describe(
     who: Selection | None = None,
 ) -> Analysis:
     """Exactly one person's words, sound and ratings, beside everyone's turns."""
-    who, heard = who or Selection(), recording.heard
-    turns = who.turns or find_turns(heard.embeddings, heard.by_base, recording.clock)
+    who, heard, logp = who or Selection(), recording.heard, recording.heard.posteriors.learner
+    turns = who.turns or find_turns(heard.embeddings, heard.by_base, recording.clock, logp)
     turns = with_words(turns, heard.by_chosen, recording.clock) if turns else ()
+    if who.corrected:
+        check_covered(turns)
     if text and not who.turns and is_one_reading(text, turns):
         turns = ()
     count = max((turn.voice for turn in turns), default=1)
     if (who.voice or 1) > count:
         found = "one voice was" if count == 1 else f"{count} voices were"
         raise UnreadableError(f"there is no voice {who.voice}: only {found} heard.")
-    if count == 1:
+    shared = who.corrected and transcript and turns
+    if count == 1 and not shared:
         analysis = _of_one(recording, heads, id, text, transcript)
         if not (tokens := analysis.tokens):
             return analysis
         return replace(analysis, turns=(Turn(1, tokens[0].start, tokens[-1].end),), voice=1)
 
-    owner = whose_transcript(transcript, turns) if transcript else None
+    owner = EVERYONE if shared else whose_transcript(transcript, turns) if transcript else None
     if transcript and owner == EVERYONE:
-        placed = place_transcript(heard.posteriors.learner, transcript, heard.by_base)
-        turns = with_words(turns, placed, recording.clock)
+        placed = place_transcript(logp, transcript, heard.by_base)
+        written = with_words(turns, placed, recording.clock)
+        turns = tuple(new if new.words else old for new, old in zip(written, turns, strict=True))
 
     @cache
     def of(voice: int) -> Analysis:
@@ -67,10 +72,17 @@ def describe(
     voice = (
         who.voice
         or owner
-        or (reader(turns, task, lambda n: of(n).text_match or 0) if text else answerer(turns, task))
+        or (reader(turns, task, lambda n: _covered(of(n))) if text else answerer(turns, task))
     )
     apart = (replace(t, words=() if t.voice == voice else as_written(t.words)) for t in turns)
     return replace(of(voice), turns=tuple(apart), voice=voice)
+
+
+def _covered(analysis: Analysis) -> float:
+    if (analysis.text_match or 0) < LEAST_TEXT_MATCH:
+        return 0.0
+    text = [word for word in analysis.words if word.outcome is not Outcome.INSERTED]
+    return sum(word.outcome is not Outcome.OMITTED for word in text) / len(text)
 
 
 def _of_one(

@@ -17,6 +17,7 @@ from oracy.core.thresholds import Thresholds
 from oracy.formats.provenance import (
     Saved,
     checksum,
+    in_order,
     locate,
     outline_of,
     route,
@@ -93,8 +94,8 @@ def read_textgrid(path: Path) -> Saved:
         key = name.lower() + "_2" * (name.lower() in labels)
         labels[key] = [label for _, _, label in intervals if label]
     source = _source(labels.pop(SOURCE_TIER, []), path)
-    # Another program's tier of that name may mean anything.
-    named_turns = labels.pop(TURNS_TIER, []) if source else []
+    # Unless we wrote it, a tier of that name may mean anything.
+    named_turns = labels.pop(TURNS_TIER, []) if "voices" in source else []
     turns = _turns(tiers) if named_turns else ()
     named = [name for name in labels if name.endswith(("words", "word"))] or list(labels)
     if len(named) != 1:
@@ -123,13 +124,18 @@ def read_textgrid(path: Path) -> Saved:
     if turns:
         several = not recast or source.get("voices", "1") != "1"
         analysis = with_corrected_turns(analysis, path, had_several=several)
-    # With other turns, the words that the recogniser gave the scored voice are not all its own.
-    outdated = recast and not reworded and "given" not in source
+    transcript: str | None = " ".join(word for word in words if word not in _SILENCES)
+    if recast:
+        # The recogniser's own words are heard again, and a person's are shared out by the turns.
+        own = ((a, word) for a, _, word in _tier(tiers, named[0]) if word not in _SILENCES)
+        others = ((a, label.partition(":")[2]) for a, _, label in _tier(tiers, TURNS_TIER))
+        transcript = in_order(own, others) if reworded or "given" in source else None
     return Saved(
         analysis,
-        None if outdated else " ".join(word for word in words if word not in _SILENCES),
+        transcript,
         corrected=reworded or recast,
         outline=source.get("power", ""),
+        recast=recast,
     )
 
 
@@ -149,9 +155,13 @@ def _lasting(intervals: Iterable[Interval]) -> list[Interval]:
     return [(start, end, label) for start, end, label in intervals if end > start]
 
 
+def _tier(tiers: list[Tier], wanted: str) -> list[Interval]:
+    return next(intervals for name, intervals in tiers if name.lower() == wanted)
+
+
 def _turns(tiers: list[Tier]) -> tuple[Turn, ...]:
     """A label is a number or a name, and after a colon whatever else."""
-    intervals = next(each for name, each in tiers if name.lower() == TURNS_TIER)
+    intervals = _tier(tiers, TURNS_TIER)
     named = [(a, b, label.partition(":")[0].strip().lower()) for a, b, label in intervals if label]
     names = [name for _, _, name in named]
     return tuple(

@@ -18,7 +18,8 @@ _OPENING, _ENDING = 6, 14
 # Partners differ this much in how far they ask. Beyond it, asking outweighs saying more.
 _EVEN, _WEIGHT = 0.25, 7.0
 _READ_OUT = 0.6
-_AN_ATTEMPT = 0.35
+_LIKE_SHARE = 0.6
+_NO_REMARK, _AN_ANSWER = 0.3, 3
 
 
 def turn_terms(words: Sequence[str]) -> set[str]:
@@ -46,18 +47,26 @@ def answerer(turns: Sequence[Turn], task: Task) -> int:
     return max(asking, key=claim)
 
 
-def reader(turns: Sequence[Turn], task: Task, match: Callable[[int], float]) -> int:
-    """The one who attempts the text. Of two who do, the first is the model for the second."""
+def reader(turns: Sequence[Turn], task: Task, covered: Callable[[int], float]) -> int:
+    """The one who attempts the text. Of two who do, the first is the model for the second.
+
+    `covered` is the share of the text that a voice attempts.
+    """
     asking = _asking(turns, task)
-    attempts = [voice for voice in asking if match(voice) >= _AN_ATTEMPT]
-    if not attempts:
+    if not (most := max(map(covered, asking))):
         return answerer(turns, task)
+    # One who says much less of it is only helping.
+    attempts = [voice for voice in asking if covered(voice) >= _LIKE_SHARE * most]
     # A teacher may speak before the text too, so it is the longest turn that gives the order.
-    longest = {turn.voice: turn.start for turn in sorted(turns, key=lambda t: len(t.words))}
+    longest = {turn.voice: turn for turn in sorted(turns, key=lambda turn: len(turn.words))}
     if len(attempts) == 1 and re.search(r"\brepeat", task.prompt or "", re.IGNORECASE):
         # A failed repetition must not earn the score of the sentence that was played.
-        attempts += [voice for voice in asking if asking[voice] < 0.5]
-    return max(attempts, key=longest.__getitem__)
+        attempts += [
+            voice
+            for voice, turn in longest.items()
+            if covered(voice) or (asking[voice] < _NO_REMARK and len(_words(turn)) >= _AN_ANSWER)
+        ]
+    return max(attempts, key=lambda voice: longest[voice].start)
 
 
 def _asking(turns: Sequence[Turn], task: Task) -> dict[int, float]:

@@ -12,11 +12,12 @@ from itertools import combinations
 
 import numpy as np
 
+from oracy.core.analysis import FRAME_SECONDS
 from oracy.speech.network import Floats, Indices, Parameters, log_odds
 from oracy.speech.voices.embedding import VIEWS, Embeddings
 
 MOST_VOICES = 6
-SECOND = 50
+SECOND = round(1 / FRAME_SECONDS)
 _FEWEST_FRAMES = 20
 # In nats: a change of voice in a pause, and what it costs beyond that with no pause at all.
 _CHANGE, _UNBROKEN, _PAUSE_FRAMES = 2.0, 24.0, 5.0

@@ -19,6 +19,8 @@ class Selection:
     """Who speaks when, where a saved analysis says so."""
     task: Task | None = None
     """Whoever says its prompt or its passage is not the one who answers."""
+    corrected: bool = False
+    """Someone changed the `turns`, and any transcript holds everyone's words."""
 
 
 def parse_voice(given: object, source: str = "") -> Voice:

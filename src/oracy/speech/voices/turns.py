@@ -8,9 +8,10 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from oracy.core.analysis import FRAME_SECONDS, Kind, Span, Turn, Word, renumbered
+from oracy.core.errors import UnreadableError
 from oracy.language.lexicon.tokens import split_words
-from oracy.speech.align.segments import Role, Segment
-from oracy.speech.network import Indices
+from oracy.speech.align.segments import Role, Segment, fit
+from oracy.speech.network import Floats, Indices
 from oracy.speech.voices.clustering import cluster
 from oracy.speech.voices.embedding import Embeddings, voice_model
 from oracy.speech.words import Clock
@@ -18,10 +19,12 @@ from oracy.speech.words import Clock
 EVERYONE = 0
 _LIKE_A_TRANSCRIPT = 0.3
 _SENTENCE_WORDS = 25
+_CLEAR_WORDS = 0.8
+_NEAR_SECONDS = 0.5
 
 
 def find_turns(
-    embeddings: Embeddings, segments: Sequence[Segment], clock: Clock
+    embeddings: Embeddings, segments: Sequence[Segment], clock: Clock, logp: Floats
 ) -> tuple[Turn, ...]:
     """There are none unless several people speak."""
     voices = cluster(voice_model(), embeddings)
@@ -29,7 +32,16 @@ def find_turns(
         return ()
     edges = embeddings.pieces * FRAME_SECONDS
     spans = [clock.span(each.start, each.stop) for each in segments]
-    by_segment = voices[_nearest(edges, spans)].tolist()
+    # Whisper makes words of a sneeze too, but it doubts them, or they do not fit the sound.
+    clear: dict[int, dict[str, float]] = {}
+    for each, voice in zip(segments, voices[_nearest(edges, spans)].tolist(), strict=True):
+        words, word = clear.setdefault(voice, {}), each.slot.text
+        words[word] = max(words.get(word, 0), each.slot.confidence * fit(logp, each))
+    people = [voice for voice, words in clear.items() if sum(words.values()) >= _CLEAR_WORDS]
+    if len(people) < 2:
+        return ()
+    real = np.isin(voices, people)
+    by_segment = voices[real][_nearest(edges[real], spans)].tolist()
     turns = []
     for voice, run in groupby(zip(by_segment, spans, strict=True), key=lambda pair: pair[0]):
         own = [span for _, span in run]
@@ -54,6 +66,18 @@ def with_words(
                 Word(each.slot.text, kind, *clock.span(each.start, each.stop), confidence)
             )
     return tuple(replace(t, words=tuple(own)) for t, own in zip(turns, words, strict=True))
+
+
+def check_covered(turns: Sequence[Turn]) -> None:
+    """A deleted turn must not hand its words to whoever speaks next to it."""
+    for turn in turns:
+        for word in turn.words:
+            apart = max(turn.start - word.end, word.start - turn.end)
+            if word.kind is Kind.WORD and apart > _NEAR_SECONDS:
+                raise UnreadableError(
+                    f'"{word.text}" at {word.start:g} s lies in no turn. Give it a turn, with '
+                    "another voice if it is to be left out."
+                )
 
 
 def whose_transcript(transcript: str, turns: Sequence[Turn]) -> int | None:
