@@ -17,6 +17,8 @@ def finding(type, said, better, at=0):
     [
         ("article", "ate", "a", "an", "“an” before a vowel sound"),
         ("article", "was", "", "a", "A singular noun needs"),
+        ("agreement", "my sister and i", "is", "are", "For more than one"),
+        ("tense", "i wish i", "can", "could", "takes “could”"),
         ("plural", "many", "advices", "advice", "We do not count “advice”"),
         ("plural", "three", "year", "years", "more than one"),
         ("plural", "two", "childs", "children", "The plural of “child” is “children”"),
@@ -34,7 +36,12 @@ def finding(type, said, better, at=0):
     ],
 )
 def test_a_reason_gives_the_rule_that_the_words_prove(type, before, said, better, reason):
-    assert reason in reason_for(finding(type, said, better), [before])
+    assert reason in reason_for(finding(type, said, better), before.split(), "dog")
+
+
+def test_no_rule_is_given_that_the_next_word_belies():
+    assert reason_for(finding("article", "", "a"), [], "few") == "This phrase needs “a”."
+    assert "more than one" not in reason_for(finding("agreement", "is", "are"), [], "you")
 
 
 @pytest.mark.parametrize(
@@ -54,6 +61,9 @@ def test_a_better_phrase_keeps_no_filler_and_no_error_that_its_neighbour_correct
     found = (finding("tense", "teached", "taught", 1), finding("preposition", "since", "for", 4))
     analysis = speech("she teached us um since three years")
     first, second = corrections(Answer(ResponseScore("r", Status.SCORED, findings=found), analysis))
-    assert (first.said, first.better) == ("she teached us since", "she taught us for")
+    assert (first.said, first.better) == (
+        "she teached us since three years",
+        "she taught us for three years",
+    )
     assert second.better == "she taught us for three years"
-    assert (first.start, first.end) == (0.0, 2.0)
+    assert (first.start, first.end) == (0.0, 2.8)

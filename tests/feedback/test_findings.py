@@ -48,6 +48,11 @@ def test_words_that_are_guesses_have_no_findings_but_a_brief_answer_has():
     assert findings(READING, "too-brief") == findings(READING)
 
 
+def test_a_few_words_that_may_not_be_english_have_no_findings():
+    foreign = replace(READING, sound=replace(READING.sound, english=0.1))
+    assert findings(foreign, "too-brief") == ()
+
+
 def test_an_offensive_guess_is_not_named():
     guess = replace(READING, words=(replace(READING.words[3], text="sheet", heard="shit"),))
     assert brief(findings(guess)) == [("misread", 0, 1, "", "sheet")]
@@ -61,6 +66,7 @@ def test_an_offensive_guess_is_not_named():
         ("We ran off home.", "we ran home", [("omitted", 2, 2, "", "off")]),
         ("We paid $25.", "we paid", [("omitted", 2, 2, "", "$25")]),
         ("We paid $25 there.", "we we paid twenty-five dollars uh their", []),
+        ("The sheep ran off to the hills.", "my mother cooks rice every single day", []),
         ("Ages 6-8 pay ten.", "ages six to eight pay 10", []),
     ],
 )

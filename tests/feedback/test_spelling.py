@@ -58,3 +58,7 @@ def test_an_offensive_word_is_withheld_unless_it_is_more_than_our_guess():
     asked = replace(said, task=Task("Should schools teach sex education?"))
     given = replace(said, recognizer="transcript")
     assert shown(asked) == shown(given) == shown(said, candid=True) == "sex education."
+
+
+def test_a_question_gets_its_mark():
+    assert shown(speech("where do you live")) == "where do you live?"

@@ -173,6 +173,20 @@ def test_a_reader_who_stops_is_told_where():
     assert "stopped after “Two sheep ran”, with 3 words left" in tip.advice
 
 
+def test_a_skipped_phrase_is_quoted_whole_and_a_long_list_says_that_it_goes_on():
+    left = dict.fromkeys(("two", "old", "sheep"), OMITTED)
+    [tip] = advice(result(reading("Two old sheep ran over a hill", **left))).tips
+    assert "not hear “Two old sheep”" in tip.advice
+    wrong = {word: {"heard": "ship"} for word in ("two", "old", "sheep", "ran", "over", "hill")}
+    [tip] = advice(result(reading("Two old sheep ran over a hill", **wrong))).tips
+    assert "“ship” for “ran” and 2 more" in tip.advice
+
+
+def test_a_broken_sentence_is_not_praised():
+    broken = spoken("i no like study because i am think it is bored")
+    assert advice(result(broken)).strength.title != "You joined your ideas"
+
+
 def test_a_test_names_the_task_that_needs_the_tip():
     [tip] = advice(None, result(spoken(STRONG)), PLANTED["Use your own ideas"][0]).tips
     assert tip.advice.startswith("Task 3: ")

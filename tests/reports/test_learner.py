@@ -70,7 +70,7 @@ def test_the_sum_adds_up_when_a_score_is_held_within_the_scale():
 def test_the_four_conditions_of_release_are_stated(result):
     text = text_of(render_response(result))
     for condition in (
-        "90% prediction interval",
+        "9 times out of 10",
         "not measured",
         "not an official",
         "practice only",
@@ -240,14 +240,15 @@ def test_a_reader_is_never_told_of_an_offensive_word_that_the_text_lacks():
 def test_a_correction_stands_in_the_transcript_with_both_phrases_and_a_reason():
     text = text_of(render_response(CORRECTED))
     assert "She teached taught us in a small school ." in text
-    assert "You said she teached us in Better she taught us in Hear “Teach” is irregular" in text
+    assert re.search("You said she teached us.* Better she taught us.* “Teach” is irregular", text)
     assert "One verb needed another form" in text
 
 
 def test_a_strong_answer_is_told_so_and_no_more():
     good = replace(RESULT, analysis=speech("my uncle runs a small bakery near the harbour"))
     good = replace(good, features={}, findings=())
-    assert "little to fix" in render_response(replace(good, score=3.8))
+    assert "little to fix" in render_response(replace(good, score=3.8, traits={}))
+    assert "lowest score is for delivery" in render_response(replace(good, score=3.8))
     assert "little to fix" not in render_response(good)
 
 
@@ -282,7 +283,7 @@ def test_the_index_has_each_learners_traits_and_what_the_class_shares():
     ]
     classwide = Classwide()
     for learner, found in (("ana", CORRECTED.findings * 2), ("ben", [TEACHED]), ("cy", [])):
-        classwide.add(learner, [*found, *RESULT.findings])
+        classwide.add(learner, [*found, *RESULT.findings], scripted=False)
     text = text_of(render_index(rows, [{"test": "ana"}], ["delivery_score"], classwide))
     assert "Delivery 3.0 of 4 on average" in text and "Responses ana 2.5" in text
     assert "Verb forms 2 of 3 “teached” for “taught” ana , ben" in text

@@ -70,7 +70,7 @@ def write_findings(
 
 def finding_rows(response: Response, found: Sequence[Finding]) -> list[Row]:
     if found and response.location is None and response.transcript:
-        found = list(_as_given(found, words_as_given(response.transcript)))
+        found = list(_as_given(found, response.transcript))
     return [{"id": response.id} | asdict(each) | {"kind": each.kind.value} for each in found]
 
 
@@ -79,8 +79,9 @@ def _find(response: Response, analysis: Analysis, recording: Path | None) -> lis
     return finding_rows(response, findings(analysis, reason))
 
 
-def _as_given(found: Sequence[Finding], given: list[list[str]]) -> Iterator[Finding]:
+def _as_given(found: Sequence[Finding], transcript: str) -> Iterator[Finding]:
     """Counted in the transcript's own words. A finding in a part of `ten-year` covers all of it."""
+    given, written = words_as_given(transcript), transcript.split()
     places = [(at, part) for at, words in enumerate(given) for part in range(len(words))]
     for each in found:
         if each.word_start == len(places):
@@ -92,7 +93,8 @@ def _as_given(found: Sequence[Finding], given: list[list[str]]) -> Iterator[Find
             yield replace(each, word_start=first, word_end=first)
             continue
         last, used = places[each.word_end - 1]
-        before, behind = given[first][:skipped], given[last][used + 1 :]
+        before = given[first][:skipped] if "-" in written[first] else []
+        behind = given[last][used + 1 :] if "-" in written[last] else []
         said, suggestion = (
             "-".join(filter(None, (*before, words, *behind)))
             for words in (each.said, each.suggestion)

@@ -171,7 +171,9 @@ class _Tally:
         self.findings[index] = findings.finding_rows(response, scored.result.findings)
         if scored.result.status == Status.SCORED or scored.result.findings:
             learner = response.cells.get("speaker") or response.test or response.id
-            self.classwide.add(learner, scored.result.findings)
+            self.classwide.add(
+                learner, scored.result.findings, scripted=scored.result.task.scripted
+            )
         if response.test:
             self._join(self._test_numbers[response.test], index, scored)
 

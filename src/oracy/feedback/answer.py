@@ -9,6 +9,8 @@ from oracy.core.analysis import Analysis, Kind, Outcome, Word
 from oracy.core.findings import Finding, FindingKind
 from oracy.core.results import ResponseScore
 from oracy.feedback.spelling import Spelt, spell
+from oracy.measures.message import message, message_words
+from oracy.measures.sample import Sample
 
 SURELY_HEARD = 0.6
 """The recogniser's confidence from which a word may be quoted as the speaker's."""
@@ -63,15 +65,33 @@ class Answer:
         found = self.result.findings
         return {at for f in found for at in range(f.word_start, max(f.word_end, f.word_start + 1))}
 
+    @cached_property
+    def doubts(self) -> dict[int, float]:
+        """For each place of free speech, the probability of an error of grammar there."""
+        return self._encoded("error")
+
+    @cached_property
+    def oddities(self) -> dict[int, float]:
+        """The same, of a word that makes no sense there, as a misheard one does not."""
+        return self._encoded("nonsense")
+
+    def _encoded(self, head: str) -> dict[int, float]:
+        if self.scripted or not self.analysis.spoken:
+            return {}
+        sample = Sample(self.analysis)
+        values = getattr(message(sample).encoded, head).tolist()
+        found = dict(zip(map(id, message_words(sample)), values, strict=True))
+        return {at: found[id(word)] for at, word in enumerate(self.words) if id(word) in found}
+
     def findings(self, kind: FindingKind) -> list[Finding]:
         return [each for each in self.result.findings if each.kind == kind]
 
     def is_sure(self, at: int) -> bool:
         """Whether this is the word that the speaker meant to say."""
         word = self.words[at]
-        return word.outcome != Outcome.INSERTED and (
-            self.scripted or word.confidence >= SURELY_HEARD
-        )
+        if self.scripted:
+            return word.outcome != Outcome.INSERTED
+        return word.confidence >= SURELY_HEARD and self.oddities.get(at, 0) < 0.5
 
     def phrase(self, places: Iterable[int]) -> str:
         spelt = [self.spelt[at] for at in places]

@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from oracy.core.findings import Finding, FindingKind
 from oracy.feedback.answer import Answer
 from oracy.feedback.patterns import Pattern, pattern_of, reason_for
 from oracy.feedback.spelling import capitalized
+from oracy.language.lexicon.word_classes import SUBJECTS, is_content, word_set
 
-_BEFORE, _AFTER = 3, 2
+_BEFORE, _AFTER, _LEAD_UP = 3, 4, 8
+_DOUBTED = 0.4
+_OBJECTS = word_set("me him us them it something everything")
 
 
 class Part(NamedTuple):
@@ -52,8 +56,33 @@ def by_pattern(found: Iterable[Correction]) -> list[tuple[Pattern, list[Correcti
     return sorted(groups.items(), key=lambda pair: -sum(1 + c.finding.confidence for c in pair[1]))
 
 
+def _phrase(answer: Answer, own: Finding) -> list[int]:
+    """The learner is told to say it, so it must hold no other error, and end as a phrase does."""
+
+    start, end = own.word_start, own.word_end
+    around = answer.around(start, end, _BEFORE, _AFTER)
+    texts = {at: answer.words[at].text for at in around}
+
+    def is_fit(at: int) -> bool:
+        # The word that a missing or an extra one leads to is doubted for that very reason.
+        explained = at in answer.faulted or (at == end and not own.suggestion)
+        governs = at == start - 1 and not is_content(texts[at])
+        return answer.is_sure(at) and (explained or governs or answer.doubts.get(at, 0) < _DOUBTED)
+
+    def can_end(at: int) -> bool:
+        return is_content(texts[at]) or texts[at] in _OBJECTS
+
+    left = list(takewhile(is_fit, (at for at in reversed(around) if at < start)))
+    left = left[: next((n + 1 for n, at in enumerate(left) if n and texts[at] in SUBJECTS), None)]
+    right = list(takewhile(is_fit, (at for at in around if at >= end)))
+    right = right[: next((n for n, at in enumerate(right) if n and texts[at] in SUBJECTS), None)]
+    while right and not can_end(right[-1]) and (right[1:] or start < end):
+        right.pop()
+    return [*reversed(left), *range(start, end), *right] or around
+
+
 def _correction(answer: Answer, own: Finding, found: list[Finding]) -> Correction:
-    places = answer.around(own.word_start, own.word_end, _BEFORE, _AFTER)
+    places = _phrase(answer, own)
     first, last = min(places[0], own.word_start), max(places[-1] + 1, own.word_end)
     # A better phrase must not keep an error that its neighbour corrects.
     near = [
@@ -68,12 +97,14 @@ def _correction(answer: Answer, own: Finding, found: list[Finding]) -> Correctio
     for each in near:
         part = Part(capitalized(each.said), capitalized(each.suggestion), each is own)
         parts[each.word_start, each.word_end] = part
-    before = [answer.words[at].text for at in places if at < own.word_start]
+    setting = answer.around(own.word_start, own.word_end, _LEAD_UP, 1)
+    before = [answer.words[at].text for at in setting if at < own.word_start]
+    after = "".join(answer.words[at].text for at in setting if at >= own.word_end)
     heard = sorted({*places, *changed})
     return Correction(
         own,
         pattern_of(own),
-        reason_for(own, before),
+        reason_for(own, before, after),
         tuple(parts[place] for place in sorted(parts)),
         answer.words[heard[0]].start,
         answer.words[heard[-1]].end,

@@ -1,6 +1,6 @@
 """All the findings of one response, in the order of its words."""
 
-from oracy.core.analysis import Analysis
+from oracy.core.analysis import Analysis, Sound
 from oracy.core.findings import Finding, FindingKind
 from oracy.feedback.grammar import grammar_findings
 from oracy.feedback.miscues import miscue_findings
@@ -18,11 +18,17 @@ _MISHEARD = frozenset(
 
 def findings(analysis: Analysis, reason: str = "") -> tuple[Finding, ...]:
     """`reason` is why the response has no score. One that is only too brief keeps its findings."""
-    if reason in _MISHEARD:
+    if reason in _MISHEARD or (analysis.sound and _is_doubtful(analysis, analysis.sound, reason)):
         return ()
     every = [*grammar_findings(analysis), *miscue_findings(analysis)]
     found = [each for each in every if _is_fit(each, analysis)]
     return tuple(sorted(found, key=lambda each: (each.word_start, each.word_end)))
+
+
+def _is_doubtful(analysis: Analysis, sound: Sound, reason: str) -> bool:
+    """Screening does not ask whether a few words are English."""
+    foreign = sound.english < 0.5 and analysis.recognizer != "transcript"
+    return reason == "disconnected" or (reason == "too-brief" and foreign)
 
 
 def _is_fit(finding: Finding, analysis: Analysis) -> bool:

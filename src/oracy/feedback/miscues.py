@@ -60,7 +60,13 @@ def _written(text: str, words: Sequence[Word]) -> Iterator[Finding]:
     places = [at for at, word in enumerate(words) if word.kind == Kind.WORD]
     said = [words[at].text for at in places]
     wanted = as_read(text, [(word, pronunciations(word)[0]) for word in said])
-    for block in compare(wanted, said):
+    blocks = compare(wanted, said)
+    if (
+        3 * sum(len(block.heard) for block in blocks if block.same)
+        < min(len(said), len(wanted)) - 2
+    ):
+        return  # It is some other sentence.
+    for block in blocks:
         ours, theirs = [wanted[n] for n in block.given], [said[n] for n in block.heard]
         meant = [places[n] for n in block.heard if not words[places[n]].disfluency]
         if block.same or not ours or _sounds(ours) & _sounds(theirs):

@@ -5,9 +5,10 @@ A reason is specific only where the words prove it, since a wrong one teaches a 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from oracy.core.findings import Finding
-from oracy.language.lexicon.word_classes import PREPOSITIONS, word_set
+from oracy.language.lexicon.word_classes import PREPOSITIONS, is_content, word_set
 from oracy.language.syntax.inflection import inflect, made_up
 
 _NUMBERS = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
@@ -22,6 +23,8 @@ _MODALS = word_set(
 )
 _DO = word_set("do does did don't doesn't didn't")
 _HAVE = word_set("have has had haven't hasn't hadn't i've we've they've you've")
+_UNREAL = word_set("if unless wish wished rather")
+_AMOUNTS = word_set("few little lot couple bit hundred thousand million dozen")
 _SINGULAR_VERBS = word_set("is isn't has hasn't does doesn't")
 _PAST = word_set("was were wasn't weren't did didn't had hadn't could couldn't")
 
@@ -48,6 +51,12 @@ class Pattern:
         """Such as "Five verbs needed the past tense"."""
         number = _NUMBERS[count - 1] if count <= len(_NUMBERS) else count
         return f"{number} {self.noun}{'s' * (count > 1)} {self.fault}"
+
+
+class _Setting(NamedTuple):
+    before: str
+    earlier: Sequence[str]
+    after: str
 
 
 _PAST_TENSE = Pattern("The past tense", "Use the past tense", "verb", "needed the past tense")
@@ -103,11 +112,13 @@ def pattern_of(finding: Finding) -> Pattern:
     return _PATTERNS.get(finding.type, _OTHER)
 
 
-def reason_for(finding: Finding, before: Sequence[str]) -> str:
-    """`before` is the words that lead up to it."""
+def reason_for(finding: Finding, before: Sequence[str], after: str = "") -> str:
+    """`before` is the words of its sentence that lead up to it, and `after` the next one."""
     said, better = finding.said, finding.suggestion
     specific = _REASONS.get(finding.type)
-    if specific and (reason := specific(finding, before[-1] if before else "")):
+    if specific and (
+        reason := specific(finding, _Setting(before[-1] if before else "", before[:-1], after))
+    ):
         return reason
     if not said:
         return f"This phrase needs “{better}”."
@@ -128,10 +139,12 @@ def _is_coined(finding: Finding) -> bool:
     return finding.said.endswith("ed") and finding.said in made_up(finding.said, "VBD")
 
 
-def _article(finding: Finding, before: str) -> str | None:
+def _article(finding: Finding, setting: _Setting) -> str | None:
     said, better = finding.said, finding.suggestion
     if {said, better} == _INDEFINITE:
         return "Use “an” before a vowel sound, and “a” before other sounds."
+    if setting.after in _AMOUNTS or not is_content(setting.after):
+        return None
     if better in _INDEFINITE and said in ("", "the"):
         if said:
             return f"Use “{better}” for one of many, when your listener does not know which."
@@ -145,7 +158,7 @@ def _article(finding: Finding, before: str) -> str | None:
     return None
 
 
-def _plural(finding: Finding, before: str) -> str | None:
+def _plural(finding: Finding, setting: _Setting) -> str | None:
     said, better = finding.said, finding.suggestion
     if better in _UNCOUNTABLE:
         return f"We do not count “{better}”, so it has no plural."
@@ -153,24 +166,28 @@ def _plural(finding: Finding, before: str) -> str | None:
         return f"The plural of “{inflect(said, 'NN')}” is “{better}”."
     if better == inflect(said, "NNS"):
         return "This means more than one, so it needs the plural."
-    if before in ("a", "an", "one", "each", "every", "another"):
+    if (before := setting.before) in ("a", "an", "one", "each", "every", "another"):
         return f"After “{before}”, use the singular."
     return "This phrase takes the singular." if better == inflect(said, "NN") else None
 
 
-def _agreement(finding: Finding, before: str) -> str | None:
-    better = finding.suggestion
-    if before in ("i", "you", "we", "they", "he", "she"):
-        return f"With “{before.replace('i', 'I')}”, use “{better}”."
-    if better in _SINGULAR_VERBS or better == inflect(finding.said, "VBZ"):
+def _agreement(finding: Finding, setting: _Setting) -> str | None:
+    better, subject = finding.suggestion, setting.before
+    singular = better in _SINGULAR_VERBS or better == inflect(finding.said, "VBZ")
+    plural = better in ("are", "were", "aren't", "weren't")
+    fitting = {"i": not singular and not plural, "he": singular, "she": singular}
+    fitting |= dict.fromkeys(("you", "we", "they"), not singular)
+    if fitting.get(subject) and "and" not in setting.earlier[-1:]:
+        return f"With “{subject.replace('i', 'I')}”, use “{better}”."
+    if singular and subject not in fitting:
         return f"For one person or thing, use “{better}”."
-    if better in ("are", "were", "aren't", "weren't"):
+    if plural and setting.after != "you" and subject != "you":
         return f"For more than one, use “{better}”."
     return "The verb must match its subject."
 
 
-def _verb(finding: Finding, before: str) -> str | None:
-    said, better = finding.said, finding.suggestion
+def _verb(finding: Finding, setting: _Setting) -> str | None:
+    said, better, before = finding.said, finding.suggestion, setting.before
     if not said or not better:
         return None
     if _is_coined(finding) and better in (inflect(said, "VBD"), inflect(said, "VBN")):
@@ -181,12 +198,12 @@ def _verb(finding: Finding, before: str) -> str | None:
         return "After “have”, “has” or “had”, use the past participle."
     if before in PREPOSITIONS - {"to"} and better == inflect(said, "VBG"):
         return f"After “{before}”, use the -ing form."
-    if _is_past(finding):
+    if _is_past(finding) and _UNREAL.isdisjoint(setting.earlier):
         return "If it happened in the past, use the past form."
     return None
 
 
-def _preposition(finding: Finding, before: str) -> str | None:
+def _preposition(finding: Finding, setting: _Setting) -> str | None:
     if (finding.said, finding.suggestion) == ("since", "for"):
         return "Use “for” with a length of time, and “since” with its start."
     if finding.said and finding.suggestion:
@@ -194,11 +211,11 @@ def _preposition(finding: Finding, before: str) -> str | None:
     return None
 
 
-def _quantifier(finding: Finding, before: str) -> str | None:
+def _quantifier(finding: Finding, setting: _Setting) -> str | None:
     return _QUANTIFIERS.get(finding.suggestion) if finding.said else None
 
 
-_REASONS: dict[str, Callable[[Finding, str], str | None]] = {
+_REASONS: dict[str, Callable[[Finding, _Setting], str | None]] = {
     "article": _article,
     "plural": _plural,
     "agreement": _agreement,

@@ -1,10 +1,11 @@
 """The sounds and errors that the learners of a batch share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from oracy.core.findings import Finding, FindingKind
+from oracy.feedback.miscues import OMITTED
 from oracy.feedback.patterns import pattern_of
 from oracy.feedback.spelling import capitalized
 
@@ -33,27 +34,32 @@ class Classwide:
     """A tally that findings join as they arrive."""
 
     def __init__(self) -> None:
-        self.learners: set[str] = set()
+        self._learners: dict[FindingKind, set[str]] = defaultdict(set)
         self._found: dict[FindingKind, dict[str, Shared]] = defaultdict(dict)
 
-    def add(self, learner: str, findings: Iterable[Finding]) -> None:
-        self.learners.add(learner)
+    def add(self, learner: str, findings: Sequence[Finding], *, scripted: bool) -> None:
+        for kind in set(FindingKind) - {FindingKind.GRAMMAR if scripted else FindingKind.WORD}:
+            self._learners[kind].add(learner)
+        omitted = {each.word_start for each in findings if each.type == OMITTED}
         for finding in findings:
+            # Whoever skips a line, or stops early, has no trouble with its words.
+            if finding.type == OMITTED and omitted & {
+                finding.word_start - 1,
+                finding.word_start + 1,
+            }:
+                continue
             name, change = _described(finding)
             shared = self._found[finding.kind].setdefault(name, Shared(name))
             shared.learners.add(learner)
             shared.changes[change] += 1
 
-    def shared(self) -> dict[str, list[Shared]]:
-        """Under each heading, what two learners or more have, the commonest first."""
-        found = {
-            heading: sorted(
-                (each for each in self._found[kind].values() if len(each.learners) > 1),
-                key=lambda each: (-len(each.learners), each.name),
-            )[:_MOST_SHOWN]
-            for kind, heading in _HEADINGS.items()
-        }
-        return {heading: shared for heading, shared in found.items() if shared}
+    def shared(self) -> Iterator[tuple[str, int, list[Shared]]]:
+        """A heading, how many could have such findings, and the commonest that two or more have."""
+        for kind, heading in _HEADINGS.items():
+            found = [each for each in self._found[kind].values() if len(each.learners) > 1]
+            found.sort(key=lambda each: (-len(each.learners), each.name))
+            if found:
+                yield heading, len(self._learners[kind]), found[:_MOST_SHOWN]
 
 
 def _described(finding: Finding) -> tuple[str, str]:

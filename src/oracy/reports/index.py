@@ -43,8 +43,7 @@ def render_index(
         tests=[_test(row) | {"traits": _shown(means.get(row["test"], {}))} for row in test_rows],
         traits={name: label_of(name) for name in traits},
         means=[(label_of(name), fmean(scores), top) for (name, top), scores in by_scale.items()],
-        shared=classwide.shared(),
-        learners=len(classwide.learners),
+        shared=list(classwide.shared()),
         most_names=_MOST_NAMES,
         counts={status.value: statuses[status] for status in Status},
         reasons=Counter(

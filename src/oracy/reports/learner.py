@@ -40,7 +40,7 @@ _LEVELS = {
     "C1": "advanced",
     "C2": "very advanced",
 }
-_STRONG = 0.8
+_STRONG = 0.7
 """From this far up its scale, an answer with no tip is called a good one."""
 INTERRUPTED = "The recording was cut short, by a reload or by the microphone. We kept that part."
 _OF_LENGTH = ("too-brief", "cut-short")
@@ -139,8 +139,9 @@ def _page(
 
 
 def _height(result: ResponseScore) -> float:
+    """How far up its scale the lowest of its scores is."""
     low, high = result.scale or (0, 1)
-    return ((result.score or low) - low) / (high - low)
+    return (min([result.score or low, *result.traits.values()]) - low) / (high - low)
 
 
 def _sounds(answers: Sequence[Answer]) -> list[tuple[SoundToPractise, list[Place]]]:

@@ -51,7 +51,7 @@ def off_topic(answer: Answer) -> Tip | None:
         answer.spelt[at].text for at in later if stem(answer.words[at].text) not in asked
     )
     subjects = sorted(counts, key=lambda word: counts[word] * (trigram.zipf(word.lower()) - 6))
-    evidence = f", with words like {listed((f'“{w}”' for w in subjects), 3)}" if subjects else ""
+    evidence = f", with words like {listed(f'“{w}”' for w in subjects[:3])}" if subjects else ""
     return Tip(
         "Answer the question",
         f"Much of your answer seemed to be about something else{evidence}. Answer the question in "

@@ -9,11 +9,18 @@ from oracy.core.analysis import VOWELS, Disfluency, Kind, Outcome, Span
 from oracy.feedback.advice.tip import Answers, Place, Tip, mean_feature, per_word, ramp, times
 from oracy.feedback.answer import Answer
 from oracy.language.lexicon import trigram
-from oracy.language.lexicon.word_classes import CONNECTIVES, SUBORDINATORS, WH_WORDS, is_content
+from oracy.language.lexicon.word_classes import (
+    CONNECTIVES,
+    INTERJECTIONS,
+    SUBORDINATORS,
+    WH_WORDS,
+    is_content,
+)
 
 # Good speakers rest between their ideas, and seldom inside one.
 _INSIDE, _BETWEEN = 0.6, 1.5
 _OPENING = CONNECTIVES | SUBORDINATORS | WH_WORDS
+_ASSENT = INTERJECTIONS | {"yes", "no"}
 FEWEST_WORDS = 12
 """Fewer say nothing of a speaker's pace or melody."""
 
@@ -21,7 +28,7 @@ FEWEST_WORDS = 12
 def pauses(answers: Answers) -> Tip | None:
     found = [(gap, Place(each, at)) for each in answers for gap, at in hesitations(each)]
     lost = fsum(gap.duration for gap, _ in found)
-    if lost < 1.5:
+    if len(found) < 3 and not any(gap.duration >= _BETWEEN for gap, _ in found):
         return None
     gap, (answer, at) = max(found, key=lambda pair: pair[0].duration)
     where = f"{gap.duration:.1f} seconds after {answer.quote(answer.uttered(at, at + 1, 2, 0))}"
@@ -83,7 +90,7 @@ def restarts(answers: Answers) -> Tip | None:
         "Say it once",
         f"You went back and started again {times(len(runs))}, as in {_surest(found)}. Think of a "
         "few words first, and then say them to the end. A small mistake does not need a new start.",
-        ramp(per_word(len(runs), answers), 0.025, 0.14),
+        ramp(per_word(len(runs), answers), 0.015, 0.11),
     )
 
 
@@ -96,7 +103,7 @@ def _abandoned(answer: Answer) -> Iterator[list[int]]:
     said = (
         (at, word)
         for at, word in enumerate(answer.words)
-        if word.kind == Kind.WORD and word.outcome != Outcome.OMITTED
+        if word.kind == Kind.WORD and word.outcome != Outcome.OMITTED and word.text not in _ASSENT
     )
     for abandoned, run in groupby(said, lambda pair: bool(pair[1].disfluency)):
         if abandoned:

@@ -1,6 +1,7 @@
 """Unclear words, word stress, and the words of a text that were misread or left out."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from oracy.core.analysis import Outcome
 from oracy.core.findings import FindingKind
@@ -23,28 +24,33 @@ from oracy.feedback.spelling import heard_instead, is_withheld
 from oracy.language.lexicon.pronouncing import is_listed
 from oracy.language.lexicon.word_classes import is_content
 
-CLEAR_WORD = 8.0
+CLEAR_WORD, _WEAK_WORD = 8.0, 7.5
+_LONGEST_QUOTE = 12
 
 
 def unclear_words(answers: Answers) -> Tip | None:
     rating = mean_feature(answers, "pronunciation")
+    # A clear but wrong word is flagged too, and is another tip's.
+    hard = sum(w.flagged and was_attempted(w) for each in answers for w in each.analysis.message)
     weak = sorted(
         (Place(each, at) for each in answers for at in _weak(each)),
         key=lambda place: place.answer.words[place.at].score or 0,
     )
-    if rating is None or not weak:
+    if rating is None or (not weak and hard < 2):
         return None
     flagged = [place for place in weak if place.answer.words[place.at].flagged]
-    words = distinct(flagged or weak)
-    how = "hard to understand" if flagged else "less clear than your other words"
-    subject, each = ("were", "each word") if words[1:] else ("was", "it")
-    return Tip(
-        "Say some words more clearly",
-        f"{quoted(words)} {subject} {how}. Listen to {each}, say it slowly, and then say it in "
-        "a sentence.",
-        max(ramp(rating, 8.0, 4.5), 0.8 * ramp(per_word(len(flagged), answers), 0.02, 0.2)),
-        words,
-    )
+    if words := distinct(flagged or (weak if hard < 2 else [])):
+        how = "hard to understand" if flagged else "less clear than your other words"
+        verb, them = ("were", "each word") if words[1:] else ("was", "it")
+        advice = f"{quoted(words)} {verb} {how}. Listen to {them}, say it slowly, "
+        advice += "and then say it in a sentence."
+    else:
+        advice = (
+            f"{hard} words were so unclear that we may have misheard them. They are red below. "
+            "Listen to each, look up the word that you meant, and say it slowly."
+        )
+    need = max(ramp(rating, 8.6, 5.5), 0.8 * ramp(per_word(hard, answers), 0.01, 0.12))
+    return Tip("Say some words more clearly", advice, need, words)
 
 
 def _weak(answer: Answer) -> Iterator[int]:
@@ -52,7 +58,7 @@ def _weak(answer: Answer) -> Iterator[int]:
     for at in answer.meant:
         word = answer.words[at]
         if (
-            (word.flagged or (word.score is not None and word.score < CLEAR_WORD))
+            (word.flagged or (word.score is not None and word.score < _WEAK_WORD))
             and answer.is_sure(at)
             and (answer.scripted or is_content(word.text))
             and not is_withheld(word)
@@ -96,13 +102,21 @@ def omissions(answers: Answers) -> Tip | None:
             f"{counted(unread[answer], 'word')} left. Go on to the end, even if a word is hard."
         )
     else:
+        phrases = [each.quote(run) for each in whole for run in _left_out(each)]
         advice = (
-            f"We did not hear {quoted(distinct(missed))}. Take the sentence in groups of three or "
-            "four words, and say every word of each group."
+            f"We did not hear {listed(phrases)}. Take the text in groups of three or four words, "
+            "and say every word of each group."
         )
     # A word that is left out costs four times what a misread one does.
     share = len(missed) / (word_count(whole) + len(missed))
     return Tip("Say every word", advice, 1.5 * ramp(share, 0.008, 0.15))
+
+
+def _left_out(answer: Answer) -> Iterator[list[int]]:
+    places = range(len(answer.words))
+    for omitted, run in groupby(places, lambda at: answer.words[at].outcome == Outcome.OMITTED):
+        if omitted:
+            yield list(run)[:_LONGEST_QUOTE]
 
 
 def misreadings(answers: Answers) -> Tip | None:
@@ -112,7 +126,7 @@ def misreadings(answers: Answers) -> Tip | None:
     if not found:
         return None
     words = distinct(found)
-    pairs = listed(f"{heard_instead(each.words[at])} for {each.quote([at])}" for each, at in words)
+    pairs = listed(f"{heard_instead(each.words[at])} for {each.quote([at])}" for each, at in found)
     return Tip(
         "Say the words of the text",
         f"We heard {pairs}. Listen to the right word, and then say it in its sentence.",

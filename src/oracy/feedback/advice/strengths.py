@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from oracy.core.analysis import Outcome, Word
+from oracy.core.analysis import Outcome
 from oracy.core.thresholds import Thresholds
 from oracy.feedback.advice.language import LINKS
 from oracy.feedback.advice.pronunciation import CLEAR_WORD
@@ -23,6 +23,7 @@ from oracy.language.lexicon.tokens import split_words
 from oracy.language.lexicon.word_classes import SUBJECTS, is_content
 
 _B2 = 4
+_CERTAIN, _LEAST_DOUBT = 0.9, 0.25
 _LONGEST_QUOTE = 14
 
 
@@ -35,7 +36,7 @@ def exact_words(answers: Answers) -> Tip | None:
             for at in each.meant
             if max(lexis.levels_of([text := each.words[at].text]), default=0) >= _B2
             and text not in asked
-            and each.words[at].confidence >= 0.9
+            and each.words[at].confidence >= _CERTAIN
             and _is_good(each, at)
         ),
         3,
@@ -102,9 +103,9 @@ def clear_words(answers: Answers) -> Tip | None:
         for at in each.meant
         if (each.words[at].score or 0) >= CLEAR_WORD + 1 and _is_good(each, at)
     ]
-    hard = [place for place in clear if _is_hard(place.answer.words[place.at])]
+    hard = [place for place in clear if _is_hard(*place)]
     hard.sort(key=lambda place: -len(place.answer.words[place.at].phones))
-    if not (words := distinct(hard or clear, 3 if hard else 1)):
+    if not (words := distinct(hard, 3)):
         return None
     if words[2:] and len(clear) >= 0.8 * word_count(answers):
         return Tip("Your words were clear", f"For example, {quoted(words)}.", 0.6)
@@ -112,11 +113,19 @@ def clear_words(answers: Answers) -> Tip | None:
     return Tip(f"{title} very clear", f"{quoted(words)} {verb} easy to understand.", 0.1)
 
 
-def _is_hard(word: Word) -> bool:
-    return is_content(word.text) and len(word.phones) > 3
+def _is_hard(answer: Answer, at: int) -> bool:
+    """It is no small word, and surely the one that was meant."""
+    word = answer.words[at]
+    if answer.scripted:
+        return is_content(word.text)
+    return (
+        is_content(word.text)
+        and min(len(word.text), len(word.phones)) > 3
+        and word.confidence >= _CERTAIN
+    )
 
 
 def _is_good(answer: Answer, at: int) -> bool:
     word = answer.words[at]
     wrong = word.flagged or word.heard or at in answer.faulted or is_withheld(word)
-    return answer.is_sure(at) and not wrong
+    return answer.is_sure(at) and answer.doubts.get(at, 0) < _LEAST_DOUBT and not wrong

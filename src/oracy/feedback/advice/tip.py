@@ -57,7 +57,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(items: Iterable[str], most: int = 4) -> str:
-    *others, final = list(dict.fromkeys(items))[:most]
+    found = list(dict.fromkeys(items))
+    *others, final = found if len(found) <= most else [*found[:most], f"{len(found) - most} more"]
     return f"{', '.join(others)} and {final}" if others else final
 
 
