@@ -21,12 +21,13 @@ from scripts.scoring.corpora import Corpus
 from scripts.scoring.fit_models import class_scores
 
 DELIVERY, LANGUAGE, TOPIC = "delivery_score", "language_use_score", "topic_development_score"
-SHARES = (0.6, 0.4, 0.0)
+# The least share for the weakest that keeps nine in ten long answers by beginners under B2, in the
+# interviews for development.
+SHARES = (0.7, 0.3, 0.0)
 LOWEST, HIGHEST = 1.0, 4.0
 
-# The middle of each level's task scores in `six-task`. Natives are at that of C2. The
-# interview's top level is B2 or anything above it, so it is put high in B2.
-LEVELS = {"A1": 1.12, "A2": 1.67, "B1": 2.33, "B2": 3.1, "native": 3.8}
+# The middle of each level's task scores in `six-task`. Natives are at that of C2.
+LEVELS = {"A1": 1.12, "A2": 1.67, "B1": 2.33, "B2": 2.92, "native": 3.8}
 INTERVIEW_LEVELS = {
     **dict.fromkeys((1, 2, 3), "A1"),
     **dict.fromkeys((4, 5), "A2"),

@@ -77,7 +77,7 @@ def honest(heard):
 
 def test_the_samples_are_at_the_ends_of_the_scale(engine, samples, honest):
     assert honest.score < 2
-    assert engine.score(samples / "fluent" / "fluent-1.opus", task=honest.task).score >= 3.25
+    assert engine.score(samples / "fluent" / "fluent-1.opus", task=honest.task).score >= 3.5
 
 
 def test_speech_played_backwards(heard, honest):

@@ -80,7 +80,7 @@ def test_empty_words_are_under_2_and_a_half(kind, gate):
 
 
 def test_an_excellent_story_is_c1():
-    assert np.median(scores(answers("story"))) >= 3.2
+    assert np.median(scores(answers("story"))) >= 3.3
 
 
 def test_a_plain_b1_answer_is_b1_or_b2():
@@ -127,7 +127,7 @@ def test_a_model_calibrated_on_kind_raters_of_accent_is_protected_too(honest, ro
     for gate in shipped_model("practice").gates:
         held = model.explain(best | {gate.feature: 0.2})
         assert held.score < 10 and held.held_by == gate.feature
-    assert model.explain(best | {"language_use": 3}).score < 12.1
+    assert model.explain(best | {"language_use": 3}).score < 10
 
 
 def test_raters_who_reward_short_answers_ease_that_gate(honest):

@@ -35,8 +35,13 @@ def test_features_leave_out_the_wait():
         "globsegdur": 4,
         "uttsegdur": 4,
         "numsil": 1,
+        "secpchk": 3.5 / 3,
         "phonation_ratio": 0.875,
         "powmax": -30,
         "pitmaxnorm": 1,
     }
     assert measure(sample(INTERVIEW), expected) == pytest.approx(expected)
+
+
+def test_the_others_turn_is_taken_off_the_time_allowed():
+    assert measure(sample(INTERVIEW, speaking_seconds=11), ["time_used"]) == {"time_used": 0.5}

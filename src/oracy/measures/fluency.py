@@ -4,7 +4,8 @@ from bisect import bisect_right
 from itertools import groupby
 from math import fsum
 
-from oracy.core.analysis import VOWELS, Disfluency, Span, Word
+from oracy.core.analysis import VOWELS, Analysis, Disfluency, Span, Word
+from oracy.core.task import Task
 from oracy.measures.declaration import Better, Needs, Trait, feature
 from oracy.measures.length import (
     TABLE_6,
@@ -23,7 +24,7 @@ RATERS = "Learned from speechocean762 (Zhang et al. 2021)"
 
 
 def _chunks(sample: Sample) -> list[list[Word]]:
-    breaks = [pause.end for pause in sample.analysis.pauses(sample.thresholds.chunk)]
+    breaks = [gap.end for gap in sample.analysis.breaks(sample.thresholds.chunk)]
     runs = groupby(sample.analysis.spoken, key=lambda word: bisect_right(breaks, word.start))
     return [list(words) for _, words in runs]
 
@@ -215,15 +216,21 @@ def phonation_ratio(sample: Sample) -> float:
     return 1 - ratio(fsum(sample.derived(_pauses)), response_seconds(sample))
 
 
+def own_seconds(analysis: Analysis, task: Task) -> float:
+    """The time that the scored person had. A limit is shared with whoever else speaks."""
+    others = fsum(turn.end - turn.start for turn in analysis.others) if task.time_limit else 0.0
+    return max(task.expected_seconds - others, task.expected_seconds / 4)
+
+
 @feature(Trait.LENGTH, unit="0-1", better=Better.HIGHER, source="ours")
 def time_used(sample: Sample) -> float | None:
-    """Using the time: globsegdur, with each pause counted as 2 s at most, / the time allowed, or
-    45 s where none is given; at most 1. Absent with a text.
+    """Using the time: globsegdur, with each pause counted as 2 s at most, / the time allowed less
+    other people's turns, or 45 s where none is given; at most 1. Absent with a text.
     """
     if sample.task.scripted:
         return None
     idle = fsum(gap.duration - UTTERANCE_GAP for gap in sample.analysis.pauses(UTTERANCE_GAP))
-    return min(1.0, (response_seconds(sample) - idle) / sample.task.expected_seconds)
+    return min(1.0, (response_seconds(sample) - idle) / own_seconds(sample.analysis, sample.task))
 
 
 @feature(

@@ -11,6 +11,7 @@ from oracy.feedback import tips
 from oracy.feedback.findings import findings
 from oracy.language.meaning.content_vectors import ContentVectors
 from oracy.measures.catalogue import FEATURE_VERSION, catalogue, measure
+from oracy.measures.fluency import own_seconds
 from oracy.measures.sample import Sample
 from oracy.scoring.advisories import ADVISORIES, advise
 from oracy.scoring.choice import model_for
@@ -76,8 +77,11 @@ def verdict(sample: Sample, content: ContentVectors | None = None) -> tuple[str,
     """Why the response is anomalous, or "" if it is a real attempt; and its advisories."""
     advisories = advise(sample, {}, content)
     if reason := screen(sample):
-        # Staff must see an alert even in an answer of three words.
-        return reason, tuple(each.name for each in advisories if not each.for_learner)
+        # Staff must see an alert even in an answer of three words, and a second voice may be why.
+        kept = (
+            each for each in advisories if not each.for_learner or each.name == "several-voices"
+        )
+        return reason, tuple(each.name for each in kept)
     fatal = next((each.name for each in advisories if each.fatal), "")
     return fatal, tuple(each.name for each in advisories)
 
@@ -97,10 +101,11 @@ def held_because(result: ResponseScore) -> str:
         name = cause.removesuffix("_score").replace("_", " ")
         return f"{held} by {name}: a score follows the weakest parts of an answer."
     if cause == "time_used" and (share := result.features.get(cause)) is not None:
-        spoke = f"you spoke for about {share * task.expected_seconds:.0f}"
+        seconds = own_seconds(result.analysis, task) if result.analysis else task.expected_seconds
+        spoke = f"{held} by its length: you spoke for about {share * seconds:.0f}"
         if task.time_limit:
-            return f"{held} by its length: {spoke} of the {task.time_limit:g} seconds."
-        return f"{held} by its length: {spoke} seconds, where {task.expected_seconds:g} are usual."
+            return f"{spoke} of the {seconds:.0f} seconds."
+        return f"{spoke} seconds, where {seconds:.0f} are usual."
     if cause in _GATE_CAUSES:
         return f"{held} because {_GATE_CAUSES[cause]}."
     declared = catalogue().get(cause)
