@@ -95,7 +95,8 @@ class Answer:
 
     def phrase(self, places: Iterable[int]) -> str:
         spelt = [self.spelt[at] for at in places]
-        inner = "".join(each.text + each.after for each in spelt[:-1])
+        # The stops of free speech are only ours.
+        inner = "".join(each.text + (each.after if self.scripted else " ") for each in spelt[:-1])
         return " ".join((inner + spelt[-1].text).split()) if spelt else ""
 
     def quote(self, places: Iterable[int]) -> str:

@@ -58,7 +58,8 @@ def render_index(
 def _response(row: Row) -> dict[str, Any]:
     cells = _texts(row, "id", "test", "task", "status", "reason", "scale", "report")
     advisories = [name for name in str(row.get("advisories") or "").split(";") if name]
-    notes = [f"held by {label_of(row['held_by']).lower()}"] if row.get("held_by") else []
+    cause = str(row.get("held_by") or "").removesuffix("_score").replace("_", " ")
+    notes = [f"held by {cause}"] if cause else []
     if (row.get("voices") or 0) > 1:
         notes.append(f"voice {row['voice']} of {row['voices']}")
     score = _number(row.get("score"), ".2f")

@@ -139,26 +139,29 @@ def development(answer: Answer) -> Tip | None:
         return None
     short = 1.5 * ramp(used, 0.55, 0.15)
     thin = 0.0 if detail is None else ramp(detail, 0.55, 0.1)
-    if short > 0:
-        seconds = round(answer.analysis.response_seconds)
-        spoken = min(seconds, round(used * task.expected_seconds))
-        limit = f" of your {task.time_limit:.0f}" if task.time_limit else ""
-        evidence = f"You spoke for about {spoken}{limit} second{'s' * bool(limit or spoken != 1)}"
-    else:
-        evidence = f"You said {counted(len(answer.meant), 'word')}, with few details"
     kinds = marker_kinds(_texts(answer))
     if "reason" not in kinds:
         step = "Give a reason with “because”, and then an example."
     elif "example" not in kinds:
-        step = "Go on with “For example, …”, and say who, where and when."
+        step = "Add “For example, …”, and say who, where and when."
     else:
         step = "Add one more point, and say who, where and when."
-    last = answer.meant[-1]
-    return Tip(
-        "Say more",
-        f"{evidence}, and ended with {answer.quote(answer.uttered(last, last + 1, 4, 0))}. {step}",
-        max(short, thin),
-    )
+    if short > 0:
+        spoken = min(round(answer.analysis.response_seconds), round(used * task.expected_seconds))
+        time = (
+            f"{spoken} of your {task.time_limit:.0f} seconds"
+            if task.time_limit
+            else counted(spoken, "second")
+        )
+        last = answer.meant[-1]
+        ending = answer.quote(answer.uttered(last, last + 1, 4, 0))
+        evidence = f"You spoke for about {time}, and ended with {ending}."
+    else:
+        evidence = f"Your {len(answer.meant)} words gave fewer details than a strong answer does."
+        points = [each for each in answer.sentences if 5 <= len(each) <= _LONGEST_QUOTE]
+        if sure := [each for each in points if all(map(answer.is_sure, each))]:
+            evidence += f" Tell us more after {answer.quote(max(sure, key=len))}."
+    return Tip("Say more", f"{evidence} {step}", max(short, thin))
 
 
 def _texts(answer: Answer) -> list[str]:

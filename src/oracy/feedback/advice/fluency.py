@@ -90,7 +90,7 @@ def restarts(answers: Answers) -> Tip | None:
         "Say it once",
         f"You went back and started again {times(len(runs))}, as in {_surest(found)}. Think of a "
         "few words first, and then say them to the end. A small mistake does not need a new start.",
-        ramp(per_word(len(runs), answers), 0.015, 0.11),
+        ramp(per_word(len(runs), answers), 0.03, 0.11),
     )
 
 

@@ -31,7 +31,7 @@ _LONGEST_QUOTE = 12
 def unclear_words(answers: Answers) -> Tip | None:
     rating = mean_feature(answers, "pronunciation")
     # A clear but wrong word is flagged too, and is another tip's.
-    hard = sum(w.flagged and was_attempted(w) for each in answers for w in each.analysis.message)
+    hard = sum(w.flagged and was_attempted(w) for each in answers for w in each.analysis.spoken)
     weak = sorted(
         (Place(each, at) for each in answers for at in _weak(each)),
         key=lambda place: place.answer.words[place.at].score or 0,

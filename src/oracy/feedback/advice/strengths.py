@@ -55,7 +55,7 @@ def joined_ideas(answers: Answers) -> Tip | None:
                 for link, following in pairwise(texts[3:-3])
                 if link in LINKS and following in SUBJECTS
             ]
-            whole = len(sentence) <= _LONGEST_QUOTE + 4
+            whole = len(sentence) <= _LONGEST_QUOTE + 4 and _stands_clear(answer, sentence)
             if links and whole and all(_is_good(answer, at) for at in sentence):
                 said = answer.quote(sentence)
                 return Tip("You joined your ideas", f"You used “{links[0]}” in {said}.", 0.7)
@@ -116,13 +116,15 @@ def clear_words(answers: Answers) -> Tip | None:
 def _is_hard(answer: Answer, at: int) -> bool:
     """It is no small word, and surely the one that was meant."""
     word = answer.words[at]
-    if answer.scripted:
+    if answer.scripted or not is_content(word.text):
         return is_content(word.text)
-    return (
-        is_content(word.text)
-        and min(len(word.text), len(word.phones)) > 3
-        and word.confidence >= _CERTAIN
-    )
+    common = len(word.phones) > 3 and bool(lexis.levels_of([word.text]))
+    return common and word.confidence >= _CERTAIN and _stands_clear(answer, [at])
+
+
+def _stands_clear(answer: Answer, places: list[int]) -> bool:
+    """Beside a misheard word, the edge of a quotation may be misheard too."""
+    return all(map(answer.is_sure, answer.uttered(places[0], places[-1] + 1, 1, 1)))
 
 
 def _is_good(answer: Answer, at: int) -> bool:
