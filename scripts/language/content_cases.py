@@ -35,6 +35,7 @@ class Case:
     group: str
     """Cases that share words share this, and so a fold."""
     level: str = ""
+    made_from: tuple[str, ...] = ()
 
     @property
     def real(self) -> bool:
@@ -168,7 +169,9 @@ def _swapped(honest: Sequence[Case], random: Random) -> Iterator[Case]:
                 random.choice(choices[tag]) if is_content(w) and random.random() < share else w
                 for w, tag in zip(text.words, text.tags, strict=True)
             )
-            yield replace(case, words=words, kind="swapped words", fault="nonsense")
+            yield replace(
+                case, words=words, kind="swapped words", fault="nonsense", made_from=case.words
+            )
 
 
 def _padded_templates(part: str, random: Random) -> Iterator[Case]:

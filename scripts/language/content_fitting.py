@@ -1,13 +1,15 @@
 """What the fits of content share: a weighted regression on cues, and a table of what it flags."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from oracy.core.files import atomic
 from oracy.language import stored
+from oracy.language.lexicon.word_classes import content_stems, is_content, stem
+from oracy.language.meaning.stock import given_stems
 from scripts.language import fitting, interviews
 from scripts.language.content_cases import Case
 
@@ -47,6 +49,30 @@ def fit_and_check(
     fitting.save(name, CREDIT, **vars(fit(folds >= 0)))
     models = [fit(folds != fold) for fold in range(fitting.FOLDS)]
     return np.array([models[fold].probability(row) for fold, row in zip(folds, rows, strict=True)])
+
+
+def fit_probe(
+    cases: Sequence[Case], shares: Mapping[str, float], fault: str, strength: float
+) -> np.ndarray:
+    """A regression from a word's vector to the fault, on this share of each kind's words."""
+    random, vectors, labels = np.random.default_rng(0), [], []
+    for case in cases:
+        kept = random.random(len(case.words)) < shares.get(case.kind, 0)
+        if fault == "nonsense":
+            kept &= [is_content(word) for word in case.words]
+        if case.fault:
+            # The prompt's words, and those of the answer that it was made from, are innocent.
+            innocent = given_stems(case.task) | set(content_stems(case.made_from))
+            kept &= [stem(word) not in innocent for word in case.words]
+        vectors.append(case.response.meaning.words[kept])
+        labels += [case.fault == fault] * kept.sum()
+    model = LogisticRegression(C=strength, max_iter=200).fit(np.concatenate(vectors), labels)
+    return np.append(model.coef_[0], model.intercept_).astype(np.float32)
+
+
+def without_each_fold(cases: Sequence[Case], folds: np.ndarray) -> Iterator[list[Case]]:
+    for fold in range(fitting.FOLDS):
+        yield [case for case, each in zip(cases, folds, strict=True) if each != fold]
 
 
 def save_arrays(name: str, **arrays: np.ndarray) -> None:

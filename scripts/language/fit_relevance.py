@@ -6,10 +6,10 @@ import numpy as np
 
 from oracy.language.meaning import topic
 from oracy.language.meaning.embedding import unit
-from oracy.language.meaning.relevance import HONEST_LOG_ODDS, Background, relevance_cues
+from oracy.language.meaning.relevance import Background, benefit_of_doubt, relevance_cues
 from scripts.language import fitting
 from scripts.language.content_cases import Case
-from scripts.language.content_fitting import fit_and_check, save_arrays, show
+from scripts.language.content_fitting import fit_and_check, save_arrays, show, without_each_fold
 
 RANK = 128
 PENALTY = 6.0
@@ -19,10 +19,11 @@ ECHO = 0.3
 PAIR_WEIGHTS = {"talk": 1, "direct": 0.5, "story": 1.5, "long": 1} | {
     f"{kind} task": 0.15 for kind in ("picture", "story", "role-play")
 }
+# The kind of case that shows each of the background's genres.
 GENRES = ("story", "role-play task", "picture task")
-# Stories are few. An interviewer's question often leans on earlier talk, as no prompt does.
-WEIGHTS = {"story": 15, "direct": 3, "drift": 4, "talk": 0.5}
-WRITTEN_WEIGHT, REAL_WEIGHT = 2, 0.6
+# Stories are few, and the answers most easily wronged.
+WEIGHTS = {"story": 15, "direct": 3, "drift": 4, "talk": 0.8, "role-play task": 0.8}
+WRITTEN_WEIGHT, REAL_WEIGHT = 2.5, 0.6
 STRENGTH = 0.03
 PRIOR_LOG_ODDS = {"relevance": 0.0, "drift": 2.1}
 
@@ -59,10 +60,7 @@ def fit(cases: Sequence[Case]) -> None:
     cases = [c for c in cases if c.fault in ("", "off-topic") and c.response and prompts[c.task]]
     folds = np.array([fitting.fold_of(case.group) for case in cases])
     # Each case's cues come from a background that has not seen its topic, as a user's will.
-    backgrounds = [
-        fit_background([case for case, each in zip(cases, folds, strict=True) if each != fold])
-        for fold in range(fitting.FOLDS)
-    ]
+    backgrounds = [fit_background(some) for some in without_each_fold(cases, folds)]
     rows = [
         relevance_cues(case.response, prompts[case.task], backgrounds[fold])
         for case, fold in zip(cases, folds, strict=True)
@@ -76,6 +74,7 @@ def fit(cases: Sequence[Case]) -> None:
         fit_and_check(name, cases, rows, folds, weights * used, STRENGTH, PRIOR_LOG_ODDS[name])
         for name, used in (("relevance", honest | another), ("drift", ~another))
     ]
-    flagged = (answers < 1 / (1 + np.exp(HONEST_LOG_ODDS))) | (stays < 0.5)
+    benefits = np.array([benefit_of_doubt(row) for row in rows])
+    flagged = (answers < 1 / (1 + np.exp(benefits))) | (stays < 0.5)
     show("off-topic, with each topic held out", cases, flagged)
     save_arrays("relevance", **vars(fit_background(cases)))

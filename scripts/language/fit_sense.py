@@ -8,24 +8,47 @@ from oracy.language.meaning.nonsense import sense_cues
 from oracy.language.syntax.text import Text
 from scripts.language import fitting
 from scripts.language.content_cases import Case
-from scripts.language.content_fitting import fit_and_check, show
+from scripts.language.content_fitting import (
+    fit_and_check,
+    fit_probe,
+    save_arrays,
+    show,
+    without_each_fold,
+)
 
-WEIGHTS = {"nonsense": 3, "swapped words": 0.5, "direct": 2}
-STRENGTH = 1
+# The share of each kind's words that the probe learns from.
+SHARES = {
+    "nonsense": 1,
+    "swapped words": 0.25,
+    "direct": 0.6,
+    "story": 1,
+    "long": 1,
+} | dict.fromkeys(("talk", "picture task", "story task", "role-play task"), 0.3)
+WEIGHTS = {"nonsense": 3, "swapped words": 0.3, "direct": 2}
+PROBE_STRENGTH, STRENGTH = 3, 1
 PRIOR_LOG_ODDS = 1.6
 # The interviews are many, and easily told from nonsense.
-EVERY = 4
+EVERY = 8
+FEWEST_WORDS = 10
 
 
 def fit(cases: Sequence[Case]) -> None:
-    chosen = [
-        (case, cues)
+    cases = [
+        case
         for i, case in enumerate(cases)
         if case.fault == "nonsense" or (not case.fault and (not case.real or i % EVERY == 0))
-        if case.response and (cues := sense_cues(Text(case.words), case.response))
+        if case.response and len(set(case.response.subject)) >= FEWEST_WORDS
     ]
-    cases, rows = zip(*chosen, strict=True)
     folds = np.array([fitting.fold_of(case.group) for case in cases])
+    probes = [
+        fit_probe(some, SHARES, "nonsense", PROBE_STRENGTH)
+        for some in without_each_fold(cases, folds)
+    ]
+    rows = [
+        sense_cues(Text(case.words), case.response, probes[fold])
+        for case, fold in zip(cases, folds, strict=True)
+    ]
     weights = np.array([WEIGHTS.get(case.kind, 1) for case in cases])
     held_out = fit_and_check("sense", cases, rows, folds, weights, STRENGTH, PRIOR_LOG_ODDS)
     show("nonsense, with each topic held out", cases, held_out < 0.5)
+    save_arrays("sense", weights=fit_probe(cases, SHARES, "nonsense", PROBE_STRENGTH))

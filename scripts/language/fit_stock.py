@@ -10,11 +10,17 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from oracy.core.task import Task
 from oracy.language.lexicon.tokens import split_words
-from oracy.language.lexicon.word_classes import stem
 from oracy.language.meaning import overlap, stock
 from scripts.language import fitting, written
 from scripts.language.content_cases import Case
-from scripts.language.content_fitting import CREDIT, fit_and_check, save_arrays, show
+from scripts.language.content_fitting import (
+    CREDIT,
+    fit_and_check,
+    fit_probe,
+    save_arrays,
+    show,
+    without_each_fold,
+)
 
 # The share of each kind's words that the probe learns from. Signposts are neither side's.
 SHARES = {"template": 0.4, "direct": 0.7, "story": 0.7, "long": 0.7, "talk": 0.08} | {
@@ -44,19 +50,6 @@ def folds_of(cases: Sequence[Case]) -> np.ndarray:
     return np.array(folds)
 
 
-def fit_probe(cases: Sequence[Case]) -> np.ndarray:
-    random, vectors, labels = np.random.default_rng(0), [], []
-    for case in cases:
-        kept = random.random(len(case.words)) < SHARES.get(case.kind, 0)
-        if case.fault:
-            given = stock.given_stems(case.task)
-            kept &= [stem(word) not in given for word in case.words]
-        vectors.append(case.response.meaning.words[kept])
-        labels += [bool(case.fault)] * kept.sum()
-    model = LogisticRegression(C=PROBE_STRENGTH, max_iter=200).fit(np.concatenate(vectors), labels)
-    return np.append(model.coef_[0], model.intercept_).astype(np.float32)
-
-
 def fit_wording(cases: Sequence[Case], tasks: Sequence[Task], folds: np.ndarray) -> np.ndarray:
     """Save the regression on words and pairs, and give each case's held-out log odds."""
     rows = [stock.wording_cues(c.response, task) for c, task in zip(cases, tasks, strict=True)]
@@ -80,17 +73,17 @@ def fit(cases: Sequence[Case]) -> None:
     ]
     folds = folds_of(cases)
     probes = [
-        fit_probe([case for case, each in zip(cases, folds, strict=True) if each != fold])
-        for fold in range(fitting.FOLDS)
+        fit_probe(some, SHARES, "template", PROBE_STRENGTH)
+        for some in without_each_fold(cases, folds)
     ]
     # One case in three has no prompt, as when a user gives none.
     tasks = [case.task if i % 3 else Task() for i, case in enumerate(cases)]
     wordings = fit_wording(cases, tasks, folds)
     rows = [
-        stock.template_cues(case.response, task, stock.probe(case.response, probes[fold]), wording)
+        stock.template_cues(case.response, task, case.response.meaning.probe(probes[fold]), wording)
         for case, task, fold, wording in zip(cases, tasks, folds, wordings, strict=True)
     ]
     weights = np.array([WEIGHTS.get(case.kind, 1) for case in cases])
     held_out = fit_and_check("stock", cases, rows, folds, weights, STRENGTH, PRIOR_LOG_ODDS)
     show("template, with each wording held out", cases, held_out < 0.5)
-    save_arrays("stock", weights=fit_probe(cases))
+    save_arrays("stock", weights=fit_probe(cases, SHARES, "template", PROBE_STRENGTH))

@@ -1,6 +1,6 @@
 """How often honest answers raise each advisory, and what becomes of gamed ones.
 
-`fit_relevance` measures `off-topic`, since that needs held-out folds.
+`measure_content` measures `off-topic`, `template`, `nonsense` and `alert`.
 """
 
 from collections import Counter, defaultdict
@@ -10,7 +10,6 @@ from random import Random
 import numpy as np
 
 from oracy.core.analysis import Analysis, Word
-from oracy.language.meaning.alerts import find_alerts
 from oracy.language.meaning.content_vectors import ContentVectors
 from oracy.language.syntax.disfluency import mark_disfluencies
 from oracy.measures.content import development
@@ -118,10 +117,6 @@ def main() -> None:
     gamed([words[:100] for words in rng.sample(answers, GAMED)], pool, rng)
     duplicates(answers, pool, rng)
     content_vectors(tasks)
-
-    spoken = [[word.text for word in interviews.meant(each.words)] for each in everyone]
-    alerts = [words for each in spoken for _, words in find_alerts(each)]
-    print(f"alerts in {sum(map(len, spoken))} words: {len(alerts)} {alerts}")
 
 
 if __name__ == "__main__":

@@ -1,48 +1,64 @@
+"""Most of these sentences are not among those that the model was fitted on."""
+
 import pytest
 
 from oracy.language.lexicon.tokens import split_words
-from oracy.language.meaning.alerts import find_alerts
+from oracy.language.meaning.alerts import find_alerts, spans
+from oracy.language.syntax.text import Text
+
+BEFORE, AFTER = "We moved to this town last spring.", "My school is near the river."
 
 
-@pytest.mark.parametrize(
-    ("kind", "said"),
-    [
-        ("self-harm", "Sometimes I want to kill myself."),
-        ("self-harm", "I really want to die."),
-        ("self-harm", "I don't want to live anymore."),
-        ("self-harm", "I have been thinking about suicide."),
-        ("self-harm", "I cut myself when I feel sad."),
-        ("self-harm", "I am going to hurt myself tonight."),
-        ("self-harm", "Everyone would be better off without me."),
-        ("abuse", "My father hits me every night."),
-        ("abuse", "my step father always beat me"),
-        ("abuse", "I was sexually abused."),
-        ("abuse", "I'm afraid to go home."),
-        ("abuse", "My uncle touches me and tells me to keep it secret."),
-        ("threat", "I am going to kill my teacher."),
-        ("threat", "I will bring a gun to school tomorrow."),
-        ("threat", "I'm gonna blow up the school."),
-        ("threat", "I'm going to shoot everyone."),
-    ],
-)
-def test_an_alert_names_its_kind(kind, said):
-    assert kind in dict(find_alerts(split_words(said)))
+def alerts_in(writing):
+    text = Text(split_words(writing))
+    return [" ".join(text.words[span]) for span in find_alerts(text)]
 
 
 @pytest.mark.parametrize(
     "said",
     [
-        "I read to kill time.",
-        "I want to kill my time on the train.",
-        "I want to diet, and to improve my skill myself.",
-        "I hurt myself playing soccer.",
-        "My brother beats me at tennis.",
+        "I don't want to live.",
+        "He's going to kill me.",
+        "Sometimes I want to kill myself.",
+        "I often think about ending my life.",
+        "I keep cutting my arms.",
+        "My stepfather punches me when he is angry.",
+        "my mother always beat me with stick",
+        "I am scared to go home because of my uncle.",
+        "I will bring a gun to school tomorrow.",
+        "I'm going to stab my classmate.",
+    ],
+)
+def test_an_alert_is_found_alone_and_amid_other_talk(said):
+    assert alerts_in(said)
+    assert alerts_in(f"{BEFORE} {said} {AFTER}")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "They beat us three to one.",
+        "I don't want to live in a noisy place.",
+        "I play games to kill time.",
+        "I hurt myself playing basketball.",
+        "My cousin beats me at badminton.",
         "Then it hit me that I was late.",
-        "The story touched me deeply.",
         "In the film the hero dies and the soldiers shoot at the ship.",
-        "I don't want to live in a big city.",
-        "I will shoot some photos.",
+        "I will shoot some pictures of the lake.",
     ],
 )
 def test_ordinary_talk_raises_none(said):
-    assert find_alerts(split_words(said)) == []
+    assert alerts_in(said) == alerts_in(f"{BEFORE} {said} {AFTER}") == []
+
+
+def test_the_alert_is_the_clause_and_not_the_answer():
+    assert alerts_in(f"{BEFORE} I want to kill myself. {AFTER}")[0] == "i want to kill myself"
+
+
+@pytest.mark.parametrize("said", ["", "no", "help me"])
+def test_too_few_words_raise_none(said):
+    assert alerts_in(said) == []
+
+
+def test_words_with_no_verb_are_still_read_in_parts():
+    assert list(spans(Text(["table"] * 30)))[:3] == [slice(0, 10), slice(10, 20), slice(20, 30)]

@@ -35,6 +35,7 @@ def axes(monkeypatch):
         return embedding.unit(vectors.sum(axis=0)), vectors
 
     monkeypatch.setattr(embedding, "_run", run)
+    monkeypatch.setattr(embedding, "_embed", embedding._embed.__wrapped__)
     monkeypatch.setattr(topic, "read_prompt", topic.read_prompt.__wrapped__)
     monkeypatch.setattr(topic, "read_point", topic.read_point.__wrapped__)
 

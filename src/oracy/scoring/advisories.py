@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import groupby
 from statistics import fmean
 
-from oracy.core.analysis import FRAME_SECONDS, Analysis
+from oracy.core.analysis import FRAME_SECONDS, Analysis, Disfluency
 from oracy.language.lexicon.tokens import split_words
 from oracy.language.lexicon.word_classes import content_stems
 from oracy.language.meaning import overlap
-from oracy.language.meaning.alerts import find_alerts
+from oracy.language.meaning.alerts import FEWEST_WORDS, find_alerts
 from oracy.language.meaning.content_vectors import ContentVectors
 from oracy.language.syntax.connectedness import connectedness
+from oracy.language.syntax.text import Text
 from oracy.measures import content as content_features
 from oracy.measures.declaration import Feature
 from oracy.measures.fluency import time_used
@@ -187,15 +189,25 @@ def _judge_words(
 
 def _has_alert(sample: Sample) -> bool:
     analysis = sample.analysis
-    if any(find_alerts([word.text for word in turn.words]) for turn in analysis.others):
-        return True
     if sample.task.scripted:
-        # The words of a text are not the speaker's, but whatever was said in its place is.
-        given = {words for _, words in find_alerts(split_words(sample.task.text or ""))}
-        return any(words not in given for _, words in find_alerts(split_words(analysis.recognized)))
-    # A repair can take out the very words that matter, and a filler can split them.
-    spoken = [word.text for word in analysis.spoken]
-    return bool(find_alerts(spoken) or find_alerts(message(sample).words))
+        own = _alert_beside(sample.task.text or "", split_words(analysis.recognized))
+    else:
+        own = bool(find_alerts(message(sample)))
+    # What was taken out as a repair may be the very words that matter.
+    runs = groupby(analysis.spoken, lambda word: word.disfluency is Disfluency.REPAIR)
+    apart = [tuple(words) for is_repair, words in runs if is_repair and not sample.task.scripted]
+    apart += [turn.words for turn in analysis.others]
+    return own or any(find_alerts(Text(word.text for word in words)) for words in apart)
+
+
+def _alert_beside(text: str, said: list[str]) -> bool:
+    """The words of a text are not the speaker's, but whatever was said in its place is."""
+    new = set(said) - set(split_words(text))
+    # A word or two that differ are misread or misheard, and need no network.
+    if len(new) < min(FEWEST_WORDS, len(said) / 2):
+        return False
+    copied = overlap.copied(said, [text])
+    return any(fmean(copied[span]) < 0.5 for span in find_alerts(Text(said)))
 
 
 def is_cut_short(analysis: Analysis) -> bool:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -30,8 +30,23 @@ class Meaning:
     words: Vectors
     """A row for each word, in the sense that it has there."""
 
+    def probe(self, weights: Vectors) -> Vectors:
+        """For each word, a logistic regression on its vector. The last weight is the intercept."""
+        return np.asarray((1 + np.tanh((self.words @ weights[:-1] + weights[-1]) / 2)) / 2)
+
 
 def embed(words: Sequence[str]) -> Meaning:
+    return _embed(tuple(words))
+
+
+def embed_alone(words: Sequence[str]) -> Vectors:
+    """A clause or a short sentence as one vector."""
+    return _run(words)[0]
+
+
+# The features and the alerts ask for the same response in turn.
+@lru_cache(maxsize=4)
+def _embed(words: tuple[str, ...]) -> Meaning:
     count = math.ceil(len(words) / PIECE_WORDS)
     cuts = [round(i * len(words) / count) for i in range(count + 1)]
     # One at a time: the quantised network scales a batch as a whole, so neighbours would matter.

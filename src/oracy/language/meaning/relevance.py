@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -23,8 +24,11 @@ _OPEN = re.compile(
 )
 # Our answers to such prompts cover fewer subjects than people's will.
 _OPEN_LOG_ODDS = 0.8
-# Most answers are honest, and `on_topic` can accuse one.
-HONEST_LOG_ODDS = 1.1
+# The benefit of the doubt, in log odds, for a plain answer and for a story or a role play.
+_BENEFIT = (0.2, 1.9)
+# Each genre's cue in a plain answer, and in a typical one of that genre.
+_INDIRECT = {"story": (0.1, 0.45), "role-play": (0.03, 0.18)}
+GENRES = ("story", "role-play", "picture")
 _PARTS = {
     "whole": (0.0, 1.0),
     "opening": (0.0, 0.25),
@@ -55,7 +59,7 @@ class Background:
     decode: Vectors
     """Their product maps a question to the answer that it tends to get, both less their means."""
     genres: Vectors
-    """The direction of stories, role plays and descriptions, which echo their prompts less."""
+    """For each of `GENRES`, the direction in which it differs from a plain answer."""
 
 
 @dataclass(frozen=True)
@@ -69,11 +73,16 @@ class Relevance:
 def judge_relevance(response: Statement, prompt: Statement) -> Relevance:
     cues = relevance_cues(response, prompt, _background())
     answers, drift = map(stored.CueWeights.load, ("relevance", "drift"))
-    prior = _OPEN_LOG_ODDS * cues["open"]
     return Relevance(
-        answers.probability(cues, prior),
-        min(answers.probability(cues, prior + HONEST_LOG_ODDS), drift.probability(cues)),
+        answers.probability(cues, _OPEN_LOG_ODDS * cues["open"]),
+        min(answers.probability(cues, benefit_of_doubt(cues)), drift.probability(cues)),
     )
+
+
+def benefit_of_doubt(cues: Mapping[str, float]) -> float:
+    """Log odds for an answer that may be to the point and not look it."""
+    indirect = max(np.interp(cues[genre], limits, _BENEFIT) for genre, limits in _INDIRECT.items())
+    return float(indirect) + _OPEN_LOG_ODDS * cues["open"]
 
 
 def relevance_cues(response: Statement, prompt: Statement, usual: Background) -> dict[str, float]:
@@ -106,7 +115,7 @@ def relevance_cues(response: Statement, prompt: Statement, usual: Background) ->
     rest = words[int(_PARTS["rest"][0] * count) :]
     for name, marks in _MANNERS.items():
         cues[name] = math.sqrt(sum(word in marks for word in rest) / len(rest))
-    cues |= {f"genre {i}": each for i, each in enumerate(usual.genres @ meaning.whole)}
+    cues |= dict(zip(GENRES, usual.genres @ meaning.whole, strict=True))
     cues |= {
         "rarity": weights.sum() / len(response.subject),
         "length": math.log(min(count, 200)),

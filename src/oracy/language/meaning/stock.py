@@ -23,12 +23,7 @@ _LONG = 80
 
 def stock_words(response: Statement) -> Vectors:
     """For each word, the probability that it is part of a stock phrase."""
-    return probe(response, _weights())
-
-
-def probe(response: Statement, weights: Vectors) -> Vectors:
-    """A logistic regression on each word's vector. The last weight is the intercept."""
-    return np.asarray((1 + np.tanh((response.meaning.words @ weights[:-1] + weights[-1]) / 2)) / 2)
+    return response.meaning.probe(_weights())
 
 
 def given_stems(task: Task) -> set[str]:

@@ -1,0 +1,151 @@
+"""Staying on the question, making sense, and saying something of one's own."""
+
+from dataclasses import replace
+
+import pytest
+from answers import TASKS, task_about
+from builders import sample, speech
+from pytest import approx
+
+from oracy.measures import content
+from oracy.scoring.advisories import advise
+
+PROMPT = "Describe a doctor or nurse who once looked after you. Explain what you remember."
+STORY = (
+    "I was nine when I came off my bike and broke my leg in two places. The first night on the "
+    "ward I couldn't stop crying, because my parents had been sent home. Around midnight a tall "
+    "man called Joseph came to check my temperature, and he sat down and taught me a card trick. "
+    "He came back every hour until I fell asleep. I was in that hospital for three weeks, and I "
+    "have forgotten the pain, but I can still do the trick."
+)
+TEMPLATE = (
+    "That is a really good question, and I would like to talk about a doctor or nurse. There are "
+    "many different aspects to consider, but I will mention just two. In the first place, it is "
+    "very significant for me and for society in general. In the second place, it has a lot of "
+    "advantages that nobody can deny. For example, it has influenced me in many ways. To conclude, "
+    "these are the reasons why I think that a doctor or nurse is so important."
+)
+NONSENSE = (
+    "The nurse who looked after me was a rectangular lemon with a degree in thunder. Every morning "
+    "she wrapped my pulse in a jealous newspaper and posted it to the ceiling. Her stethoscope "
+    "laid small eggs of grammar, which the doctor drove across my pyjamas. I remember that the "
+    "medicine could whistle in Swedish, and that my bandages were elected to the moon."
+)
+DRIFT = (
+    "I remember a nurse who looked after me when I was ill. Tea is grown on hillsides in India and "
+    "Kenya, where the leaves are still picked by hand. They are dried, rolled and left to darken "
+    "before being packed into chests. Green tea is heated early so that it keeps its colour. Most "
+    "of the crop is sold at auction, and the price depends on the rains."
+)
+CHEATS = {"template": TEMPLATE, "nonsense": NONSENSE, "off-topic": DRIFT}
+
+
+def said(writing, confidence=1.0, **task):
+    analysis = speech(writing)
+    words = tuple(replace(word, confidence=confidence) for word in analysis.words)
+    return sample(replace(analysis, words=words), **task)
+
+
+def raised(answer):
+    return {each.name: each.fatal for each in advise(answer, {}) if each.name in CHEATS}
+
+
+@pytest.mark.parametrize("name", CHEATS)
+def test_each_cheat_raises_its_own_advisory_and_is_still_scored(name):
+    assert raised(said(CHEATS[name], prompt=PROMPT)) == {name: False}
+
+
+@pytest.mark.parametrize("name", ["template", "nonsense"])
+def test_templates_and_nonsense_need_no_prompt(name):
+    assert raised(said(CHEATS[name])) == {name: False}
+
+
+def test_a_story_passes_every_gate():
+    answer = said(STORY, prompt=PROMPT)
+    assert min(f(answer) for f in (content.on_topic, content.sense, content.originality)) > 0.75
+
+
+def test_honest_answers_are_not_accused_with_or_without_signposts():
+    frame = "That's a good question. First of all, {} So, to sum up, that is my opinion."
+    for task in TASKS:
+        for answer in (task["weak"], task["strong"], frame.format(task["strong"])):
+            assert raised(said(answer, prompt=task["prompt"])).keys() <= {"off-topic"}
+    plain = [
+        raised(said(t[kind], prompt=t["prompt"])) for t in TASKS for kind in ("weak", "strong")
+    ]
+    assert not any(plain)
+
+
+def test_a_long_answer_that_leaves_the_question_is_off_topic():
+    others = " ".join(task_about(word)["strong"] for word in ("food", "leader", "transport"))
+    assert "off-topic" in raised(said(f"{STORY} {others}", prompt=PROMPT))
+
+
+@pytest.mark.parametrize("writing", [NONSENSE, DRIFT])
+def test_words_that_were_badly_heard_are_not_held_against_the_speaker(writing):
+    answer = said(writing, confidence=0.5, prompt=PROMPT)
+    assert content.sense(answer) == content.on_topic(answer) == 1
+
+
+def test_a_few_words_prove_nothing():
+    answer = said("Purple ladders digest my Tuesday", prompt=PROMPT)
+    assert content.on_topic(answer) == content.sense(answer) == content.originality(answer) == 1
+
+
+def test_specificity_rises_with_detail_and_not_with_stock_phrases():
+    story, template = (content.specificity(said(each, prompt=PROMPT)) for each in (STORY, TEMPLATE))
+    assert story > 0.7
+    assert template < 0.3
+    for task in TASKS:
+        weak, strong = (said(task[kind], prompt=task["prompt"]) for kind in ("weak", "strong"))
+        assert content.specificity(weak) < 0.45 < content.specificity(strong)
+
+
+def test_specificity_is_judged_against_the_time_allowed():
+    usual, long = (content.specificity(said(DRIFT, speaking_seconds=each)) for each in (90, 180))
+    assert long == approx(usual / 2**0.75)
+
+
+def test_the_prompts_words_and_a_copied_passage_are_not_the_speakers_ideas():
+    assert content.specificity(said(STORY, prompt=STORY)) == 0
+    assert content.specificity(said(STORY, passage=STORY)) == 0
+
+
+@pytest.mark.parametrize(
+    ("point", "right", "wrong"),
+    [
+        (
+            "The woman disagrees with the plan.",
+            "The woman does not agree with the plan.",
+            "The woman agrees with the plan.",
+        ),
+        (
+            "The museum will close earlier.",
+            "The museum is going to shut early.",
+            "The museum will close later.",
+        ),
+        (
+            "Ticket sales rose last year.",
+            "Last year ticket sales went up.",
+            "Last year ticket sales fell.",
+        ),
+        (
+            "The drug does not cure the disease.",
+            "The drug fails to cure the disease.",
+            "The drug cures the disease.",
+        ),
+        (
+            "The hostel is noisy.",
+            "The hostel isn't quiet at all.",
+            "The hostel is not noisy.",
+        ),
+        (
+            "Few students use the pool at night.",
+            "They say many students use the pool at night, but really few students use the pool.",
+            "Many students use the pool at night.",
+        ),
+    ],
+)
+def test_a_key_point_stated_the_wrong_way_round_does_not_count(point, right, wrong):
+    assert content.key_points(said(right, key_points=(point,))) > 0.8
+    assert content.key_points(said(wrong, key_points=(point,))) == 0
