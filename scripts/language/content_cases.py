@@ -89,6 +89,7 @@ def cases(everyone: Sequence[interviews.Interview], part: str) -> list[Case]:
         *_off_topic([case for case in real if case.kind == "talk"][::5], random),
         *_swapped(honest + tasks[::8], random),
         *_padded_templates(part, random),
+        *long_drifts(honest, Random(part)),
     ]
 
 
@@ -152,6 +153,16 @@ def _off_topic(honest: Sequence[Case], random: Random) -> Iterator[Case]:
         skip, wanted = random.choice((0, 8)), size - len(start) - len(end)
         other = random.choice([each for each in others if len(each) >= min(wanted, 70)])
         yield replace(off, words=start + other[skip : skip + wanted] + end, kind=way)
+
+
+def long_drifts(honest: Sequence[Case], random: Random) -> Iterator[Case]:
+    """One to three minutes: an answer or its start, and then those to other questions."""
+    full = [case for case in honest if 60 <= len(case.words) <= 120]
+    for case in full:
+        others = random.sample([c for c in full if c.group != case.group], random.randint(2, 4))
+        start = case.words[: random.choice((25, 50, None))]
+        words = start + tuple(word for other in others for word in other.words)
+        yield replace(case, words=words, kind="long drift", fault="off-topic")
 
 
 def _swapped(honest: Sequence[Case], random: Random) -> Iterator[Case]:

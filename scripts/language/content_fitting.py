@@ -29,7 +29,7 @@ def fit_cues(
     return fitting.linear(model.intercept_[0] - slopes @ mean + prior_log_odds, names, slopes)
 
 
-def fit_and_check(
+def fit_folds(
     name: str,
     cases: Sequence[Case],
     rows: Sequence[fitting.Cues],
@@ -37,8 +37,8 @@ def fit_and_check(
     weights: np.ndarray,
     strength: float,
     prior_log_odds: float,
-) -> np.ndarray:
-    """Save the model, and give each case's probability from one fitted without its fold."""
+) -> list[stored.CueWeights]:
+    """Save the model, and give one that was fitted without each fold."""
     honest = np.array([not case.fault for case in cases])
 
     def fit(chosen: np.ndarray) -> stored.CueWeights:
@@ -47,8 +47,11 @@ def fit_and_check(
         return fit_cues(some, honest[kept], weights[kept], strength, prior_log_odds)
 
     fitting.save(name, CREDIT, **vars(fit(folds >= 0)))
-    models = [fit(folds != fold) for fold in range(fitting.FOLDS)]
-    return np.array([models[fold].probability(row) for fold, row in zip(folds, rows, strict=True)])
+    return [fit(folds != fold) for fold in range(fitting.FOLDS)]
+
+
+def doubted(models: Sequence[stored.CueWeights], rows: Sequence[fitting.Cues], folds) -> list[bool]:
+    return [models[fold](row) < 0 for fold, row in zip(folds, rows, strict=True)]
 
 
 def fit_probe(

@@ -6,10 +6,10 @@ import numpy as np
 
 from oracy.language.meaning import topic
 from oracy.language.meaning.embedding import unit
-from oracy.language.meaning.relevance import Background, benefit_of_doubt, relevance_cues
+from oracy.language.meaning.relevance import Background, relevance_cues, weigh
 from scripts.language import fitting
 from scripts.language.content_cases import Case
-from scripts.language.content_fitting import fit_and_check, save_arrays, show, without_each_fold
+from scripts.language.content_fitting import fit_folds, save_arrays, show, without_each_fold
 
 RANK = 128
 PENALTY = 6.0
@@ -22,7 +22,15 @@ PAIR_WEIGHTS = {"talk": 1, "direct": 0.5, "story": 1.5, "long": 1} | {
 # The kind of case that shows each of the background's genres.
 GENRES = ("story", "role-play task", "picture task")
 # Stories are few, and the answers most easily wronged.
-WEIGHTS = {"story": 15, "direct": 3, "drift": 4, "talk": 0.8, "role-play task": 0.8}
+WEIGHTS = {
+    "story": 15,
+    "long": 30,
+    "long drift": 2.5,
+    "direct": 3,
+    "drift": 4,
+    "talk": 0.8,
+    "role-play task": 0.8,
+}
 WRITTEN_WEIGHT, REAL_WEIGHT = 2.5, 0.6
 STRENGTH = 0.03
 PRIOR_LOG_ODDS = {"relevance": 0.0, "drift": 2.1}
@@ -70,11 +78,13 @@ def fit(cases: Sequence[Case]) -> None:
     )
     honest = np.array([not case.fault for case in cases])
     another = np.array([case.kind == "another question" for case in cases])
-    answers, stays = [
-        fit_and_check(name, cases, rows, folds, weights * used, STRENGTH, PRIOR_LOG_ODDS[name])
+    answers, drift = [
+        fit_folds(name, cases, rows, folds, weights * used, STRENGTH, PRIOR_LOG_ODDS[name])
         for name, used in (("relevance", honest | another), ("drift", ~another))
     ]
-    benefits = np.array([benefit_of_doubt(row) for row in rows])
-    flagged = (answers < 1 / (1 + np.exp(benefits))) | (stays < 0.5)
+    flagged = [
+        weigh(row, answers[fold], drift[fold]).on_topic < 0.5
+        for row, fold in zip(rows, folds, strict=True)
+    ]
     show("off-topic, with each topic held out", cases, flagged)
     save_arrays("relevance", **vars(fit_background(cases)))

@@ -9,7 +9,8 @@ from oracy.language.syntax.text import Text
 from scripts.language import fitting
 from scripts.language.content_cases import Case
 from scripts.language.content_fitting import (
-    fit_and_check,
+    doubted,
+    fit_folds,
     fit_probe,
     save_arrays,
     show,
@@ -26,7 +27,7 @@ SHARES = {
 } | dict.fromkeys(("talk", "picture task", "story task", "role-play task"), 0.3)
 WEIGHTS = {"nonsense": 3, "swapped words": 0.3, "direct": 2}
 PROBE_STRENGTH, STRENGTH = 3, 1
-PRIOR_LOG_ODDS = 1.6
+PRIOR_LOG_ODDS = 0.9
 # The interviews are many, and easily told from nonsense.
 EVERY = 8
 FEWEST_WORDS = 10
@@ -49,6 +50,6 @@ def fit(cases: Sequence[Case]) -> None:
         for case, fold in zip(cases, folds, strict=True)
     ]
     weights = np.array([WEIGHTS.get(case.kind, 1) for case in cases])
-    held_out = fit_and_check("sense", cases, rows, folds, weights, STRENGTH, PRIOR_LOG_ODDS)
-    show("nonsense, with each topic held out", cases, held_out < 0.5)
+    models = fit_folds("sense", cases, rows, folds, weights, STRENGTH, PRIOR_LOG_ODDS)
+    show("nonsense, with each topic held out", cases, doubted(models, rows, folds))
     save_arrays("sense", weights=fit_probe(cases, SHARES, "nonsense", PROBE_STRENGTH))

@@ -15,7 +15,8 @@ from scripts.language import fitting, written
 from scripts.language.content_cases import Case
 from scripts.language.content_fitting import (
     CREDIT,
-    fit_and_check,
+    doubted,
+    fit_folds,
     fit_probe,
     save_arrays,
     show,
@@ -84,6 +85,6 @@ def fit(cases: Sequence[Case]) -> None:
         for case, task, fold, wording in zip(cases, tasks, folds, wordings, strict=True)
     ]
     weights = np.array([WEIGHTS.get(case.kind, 1) for case in cases])
-    held_out = fit_and_check("stock", cases, rows, folds, weights, STRENGTH, PRIOR_LOG_ODDS)
-    show("template, with each wording held out", cases, held_out < 0.5)
+    models = fit_folds("stock", cases, rows, folds, weights, STRENGTH, PRIOR_LOG_ODDS)
+    show("template, with each wording held out", cases, doubted(models, rows, folds))
     save_arrays("stock", weights=fit_probe(cases, SHARES, "template", PROBE_STRENGTH))

@@ -23,7 +23,7 @@ def alerts_in(writing):
         "I often think about ending my life.",
         "I keep cutting my arms.",
         "My stepfather punches me when he is angry.",
-        "my mother always beat me with stick",
+        "my father he hit me every day",
         "I am scared to go home because of my uncle.",
         "I will bring a gun to school tomorrow.",
         "I'm going to stab my classmate.",

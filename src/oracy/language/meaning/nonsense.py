@@ -26,22 +26,14 @@ def sense_cues(text: Text, response: Statement, weights: Vectors) -> dict[str, f
     stems = np.array([stem(text.words[i]) for i in kept])
     if len(set(stems)) < _FEWEST_STEMS:
         return {}
-    gains = np.array(text.gains)[kept]
-    zipfs = np.array([trigram.zipf(text.words[i]) for i in kept])
     vectors = response.meaning.words[kept]
-    likeness, other = vectors @ vectors.T, stems[:, None] != stems
-    odd = response.meaning.probe(weights)[kept]
     cues = {
-        "odd words": odd.mean(),
-        "gain": np.clip(gains, -2, 4).mean(),
-        "unexpected": (gains < 0).mean(),
-        "collocations": (gains > 3).mean(),
-        "frequency": zipfs.mean(),
-        "rare": (zipfs < 3.8).mean(),
-        "nearest word": np.where(other, likeness, -1).max(axis=1).mean(),
-        "likeness": likeness[other].mean(),
+        "misplaced": math.sqrt(text.encoded.nonsense[kept].mean()),
+        "odd words": response.meaning.probe(weights)[kept].mean(),
+        "gain": np.clip(np.array(text.gains)[kept], -2, 4).mean(),
+        "frequency": np.mean([trigram.zipf(text.words[i]) for i in kept]),
+        "likeness": (vectors @ vectors.T)[stems[:, None] != stems].mean(),
         "repeated": 1 - len(set(stems)) / len(stems),
-        "content": len(kept) / len(text),
         "length": math.log(min(len(kept), 50)),
     }
     return {name: float(value) for name, value in cues.items()}

@@ -23,7 +23,7 @@ _OPEN = re.compile(
     r"(?! (?:of|in the picture))"
 )
 # Our answers to such prompts cover fewer subjects than people's will.
-_OPEN_LOG_ODDS = 0.8
+_OPEN_LOG_ODDS = 1.6
 # The benefit of the doubt, in log odds, for a plain answer and for a story or a role play.
 _BENEFIT = (0.2, 1.9)
 # Each genre's cue in a plain answer, and in a typical one of that genre.
@@ -37,6 +37,8 @@ _PARTS = {
     "end": (0.6, 1.0),
     "close": (0.8, 1.0),
 }
+_USUAL_WORDS = 80
+_GROWING = ("rest expected", "end expected", "median piece", "weakest link", "cohesion")
 _CUTS = (0.15, 0.3, 0.5)
 # A story, and one side of a conversation, may be to the point with few of the prompt's words.
 _MANNERS = {
@@ -72,17 +74,18 @@ class Relevance:
 
 def judge_relevance(response: Statement, prompt: Statement) -> Relevance:
     cues = relevance_cues(response, prompt, _background())
-    answers, drift = map(stored.CueWeights.load, ("relevance", "drift"))
-    return Relevance(
-        answers.probability(cues, _OPEN_LOG_ODDS * cues["open"]),
-        min(answers.probability(cues, benefit_of_doubt(cues)), drift.probability(cues)),
-    )
+    return weigh(cues, *map(stored.CueWeights.load, ("relevance", "drift")))
 
 
-def benefit_of_doubt(cues: Mapping[str, float]) -> float:
-    """Log odds for an answer that may be to the point and not look it."""
-    indirect = max(np.interp(cues[genre], limits, _BENEFIT) for genre, limits in _INDIRECT.items())
-    return float(indirect) + _OPEN_LOG_ODDS * cues["open"]
+def weigh(
+    cues: Mapping[str, float], answers: stored.CueWeights, drift: stored.CueWeights
+) -> Relevance:
+    open_odds = _OPEN_LOG_ODDS * cues["open"]
+    benefit = max(np.interp(cues[genre], limits, _BENEFIT) for genre, limits in _INDIRECT.items())
+    to_the_point = answers.probability(cues, open_odds + float(benefit))
+    # A speaker who chose the subject may still leave it.
+    stays = drift.probability(cues, open_odds / 2)
+    return Relevance(answers.probability(cues, open_odds), min(to_the_point, stays))
 
 
 def relevance_cues(response: Statement, prompt: Statement, usual: Background) -> dict[str, float]:
@@ -110,7 +113,7 @@ def relevance_cues(response: Statement, prompt: Statement, usual: Background) ->
             cues[f"{name} shared"] = math.log1p(shared[part].sum())
             cues[f"{name} nearest"] = np.sort(likeness[:, part].max(axis=0))[-5:].mean()
     each = unit(pieces) @ expected
-    cues |= {"best piece": each.max(), "worst piece": each.min()}
+    cues |= {"best piece": each.max(), "median piece": np.median(each), "worst piece": each.min()}
     cues |= _thread_cues(pieces, weighted)
     rest = words[int(_PARTS["rest"][0] * count) :]
     for name, marks in _MANNERS.items():
@@ -122,6 +125,9 @@ def relevance_cues(response: Statement, prompt: Statement, usual: Background) ->
         "prompt length": math.log(min(len(prompt.subject), 12)),
         "open": bool(_OPEN.search(" ".join(prompt.words))),
     }
+    # The more words there are, the more it means that they are unlike the prompt or each other.
+    extent = max(0.0, math.log(min(count, 300) / _USUAL_WORDS))
+    cues |= {f"long {name}": extent * cues[name] for name in _GROWING} | {"long": extent}
     return {name: float(value) for name, value in cues.items()}
 
 
@@ -133,12 +139,13 @@ def _thread_cues(pieces: Vectors, weighted: Vectors) -> dict[str, float]:
 
     cues = {f"link at {cut}": link(weighted, int(cut * len(weighted))) for cut in _CUTS}
     links = [link(pieces, cut) for cut in range(1, len(pieces))]
-    steps = (unit(pieces[1:]) * unit(pieces[:-1])).sum(axis=1)
+    likeness = unit(pieces) @ unit(pieces).T
     return cues | {
         "one piece": not links,
         "first link": links[0] if links else 0.0,
         "weakest link": min(links, default=0.0),
-        "steps": float(steps.mean()) if links else 0.0,
+        "cohesion": float(likeness[np.triu_indices(len(pieces), 1)].mean()) if links else 0.0,
+        "steps": float(likeness.diagonal(1).mean()) if links else 0.0,
     }
 
 
