@@ -21,8 +21,8 @@ SUSPECTED = 0.06
 SCREEN_STRENGTH, STRENGTH = 10, 3
 # Of a span and the sentence together, this share must be in both for it to stand for the sentence.
 OVERLAP = 0.6
-# Cross-validated, this gives about one false alarm in 20,000 words.
-THRESHOLD = -0.1
+# Staff who are often called for nothing stop listening.
+THRESHOLD = 0.15
 ORDINARY = ("direct", "story", "long", "talk", "picture task", "story task", "role-play task")
 
 
