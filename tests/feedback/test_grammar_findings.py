@@ -78,6 +78,7 @@ def test_what_the_speaker_repaired_is_not_corrected(writing):
     ("writing", "whole"),
     [
         ("We enjoy to cook together on Sundays.", [["cooking"], []]),
+        ("I enjoy to swim in the lake in summer.", [["swimming"]]),
         ("I have a dogs.", [[""], ["dog"], []]),
         ("I have dog and I like it.", [["a"]]),
     ],

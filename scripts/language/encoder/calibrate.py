@@ -12,7 +12,9 @@ from scripts.language.fitting import fit_logistic, save, vectorize
 
 # About the lowest at which two in three of the development learners' corrections are the tag's.
 LEAST_RIGHT = 0.51
-LEAST_HEARD = 0.7
+LEAST_HEARD = 0.6
+# Real errors are few among the words that were heard, but they are what the guard is asked about.
+ERROR_WEIGHT = 5
 
 
 def fit(name: str, credit: str, rows: Sequence[dict], truth: Sequence[bool], least: float) -> None:
@@ -36,13 +38,18 @@ def main() -> None:
 
     # The recogniser doubts a word that is wrong, however clearly it is said. The planted errors
     # teach that such doubt, with sounds that match, is no sign of mishearing.
-    planted = [(a, [word.text for word in p.words]) for a, p in judging.spoken(analyses, "dev")]
+    cases = [
+        (analysis, said, set()) for analysis, said in judging.read_aloud(data, analyses, "dev")
+    ]
+    for analysis, part in judging.spoken(analyses, "dev"):
+        cases.append((analysis, [w.text for w in part.words], {e.start for e in part.errors}))
     rows, truth = [], []
-    for analysis, said in judging.read_aloud(data, analyses, "dev") + planted:
+    for analysis, said, errors in cases:
         found = judging.sources(analysis, said)
-        for i in range(len(found)):
-            rows.append(hearing_cues(analysis, i, i + 1))
-            truth.append(judging.heard_right(found, i - 1, i + 2))
+        for i, source in enumerate(found):
+            times = ERROR_WEIGHT if source in errors else 1
+            rows += [hearing_cues(analysis, i, i + 1)] * times
+            truth += [judging.heard_right(found, i - 1, i + 2)] * times
     fit("heard-right", "speechocean762 (Zhang et al. 2021), CC BY 4.0", rows, truth, LEAST_HEARD)
 
 

@@ -75,12 +75,12 @@ def hearing_cues(analysis: Analysis, start: int, end: int) -> Cues:
     """The cues that these words, and those around them, are the ones that were said."""
     words = analysis.words
     own = words[start:end] or words[max(0, start - 1) : start + 1]
+    beside = words[max(0, start - 1) : start] + words[end : end + 1]
     near = words[max(0, start - _CONTEXT) : end + _CONTEXT]
     around = words[max(0, start - 15) : end + 15]
     return {
         "own confidence": log_odds(min(word.confidence for word in own)),
-        "least confidence": log_odds(min(word.confidence for word in near)),
-        "next confidence": log_odds(min(w.confidence for w in words[max(0, start - 1) : end + 1])),
+        "next confidence": log_odds(min((word.confidence for word in beside), default=1.0)),
         "usual confidence": fmean(log_odds(word.confidence) for word in around),
         "worst sounds": min(map(_match, near)),
         "fragment": any(near[0].start <= each.start < near[-1].end for each in analysis.fragments),

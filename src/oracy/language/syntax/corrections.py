@@ -19,6 +19,8 @@ from oracy.language.syntax.text import Text
 _LEAST, _LEAST_HALF = 0.35, 0.15
 _FIRST_EDIT = 2  # After KEEP and OTHER.
 _PAST = word_set("was were had did didn't wasn't weren't could couldn't would")
+_PAST_TIMES = _PAST | word_set("yesterday last ago")
+_TENSE_REACH = 40
 _UNINFLECTED = word_set("be been being")
 _UNCOUNTED = {
     "many": "a lot of",
@@ -134,9 +136,15 @@ def _change(text: Text, i: int) -> Iterator[Correction]:
             totals[form] += shares[number]
             likeliest.setdefault(form, CHANGES[number])
     for form, probability in totals.most_common(1):
-        if probability >= _LEAST_HALF:
-            kind = _changed_type(text, i, likeliest[form])
+        kind = _changed_type(text, i, likeliest[form])
+        if probability >= _LEAST_HALF and (kind != "tense" or _time_is_told(text, i)):
             yield Correction(kind, i, i + 1, form, float(probability), likeliest[form])
+
+
+def _time_is_told(text: Text, i: int) -> bool:
+    """With no sign of the past nearby, a change of tense is a guess at what the speaker meant."""
+    near = slice(max(0, i - _TENSE_REACH), i + _TENSE_REACH)
+    return "VBD" in text.tags[near] or not _PAST_TIMES.isdisjoint(text.words[near])
 
 
 def _outdoes(rival: Correction, correction: Correction) -> bool:
