@@ -161,13 +161,9 @@ def report(unseen: Sequence[Run], rng: Random) -> None:
     for size in (50, 25):
         long = [run for run in pictures if len(run.text) >= size]
         show(f"picture, exactly {size} words", [run.but(run.text.words[:size]) for run in long])
-    full = [run for run in pictures if len(run.text) == WINDOW]
-    for size in (100, 50, 25, 15):
-        show(f"those with 100, cut to {size}", [run.but(run.text.words[:size]) for run in full])
     pool = [word for run in unseen[::4] for word in run.text.words]
-    for rate in (0.15, 0.35):
-        noisy = [run.but(fitting.misheard(run.text.words, rate, pool, rng)) for run in pictures]
-        show(f"picture, {rate:.0%} misheard", noisy)
+    noisy = [run.but(fitting.misheard(run.text.words, 0.15, pool, rng)) for run in pictures]
+    show("picture, 15% misheard", noisy)
 
     for level in range(1, NATIVE + 1):
         group = [run for run in unseen if run.level == level and run.kind == "picture"]

@@ -70,9 +70,9 @@ def test_constructions_counts_each_kind_once():
     assert grammar.constructions(said("I wanted to leave because I was hungry")) == 3
 
 
-def test_accuracy_is_one_less_the_mean_chance_of_an_error():
+def test_accuracy_falls_with_the_mean_chance_of_an_error():
     errors = encode(("she", "have", "dog")).error
-    assert grammar.accuracy(said("she um have dog")) == approx(1 - errors.sum() / 3)
+    assert grammar.accuracy(said("she um have dog")) == approx(0.958 - 0.506 * errors.sum() / 3)
 
 
 @pytest.mark.parametrize(

@@ -94,8 +94,7 @@ class Examples:
                 if shown:
                     rows.append(((words[i], KEEP, KEEP, 0, 1, 0, ends[i], level), 0))
                 continue
-            # Among tagged errors, a made one needs room of its own.
-            site = [] if labels and any(map(any, labels[i : i + 4])) else self.sites[sites[i]]
+            site = self.sites[sites[i]]
             if faultiness and site and (draw := rng.random() / faultiness) < site[-1][0]:
                 _, size, said, insertions, changes = next(m for m in site if draw < m[0])
                 first = insertions[0]

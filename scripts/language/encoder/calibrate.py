@@ -10,8 +10,8 @@ from scripts.language import interviews
 from scripts.language.encoder import corpora, judging
 from scripts.language.fitting import fit_logistic, save, vectorize
 
-# About the lowest at which two in three of the development learners' corrections are the tag's.
-LEAST_RIGHT = 0.51
+# About seven in ten are then the taggers' own. A lower one finds more, and teaches more wrong.
+LEAST_RIGHT = 0.55
 LEAST_HEARD = 0.6
 # Real errors are few among the words that were heard, but they are what the guard is asked about.
 ERROR_WEIGHT = 5

@@ -1,4 +1,4 @@
-"""Train low-rank updates on what `prepare` wrote. It takes about 25 minutes on two cores.
+"""Train low-rank updates on what `prepare` wrote. It takes about 20 minutes on two cores.
 
 Each stage is saved as `stage-N.npz`, and is not run again. No two runs give quite the same weights.
 """
@@ -55,14 +55,6 @@ class Stage:
 STAGES = (
     Stage(80, {"tagged": 8, "learners": 10, "answers": 1.5}, 1320, 5e-4, 5e-4, 0),
     Stage(60, {"tagged": 28, "learners": 10, "answers": 2}, 2860, 4e-4, 2.5e-3, 0.3),
-    Stage(
-        66,
-        {"tagged+": 14, "natives+": 4, "ours+": 2, "learners": 12, "answers": 2},
-        1600,
-        2.5e-4,
-        1e-3,
-        0,
-    ),
 )
 
 

@@ -79,12 +79,17 @@ def hearing_cues(analysis: Analysis, start: int, end: int) -> Cues:
     near = words[max(0, start - _CONTEXT) : end + _CONTEXT]
     around = words[max(0, start - 15) : end + 15]
     return {
-        "own confidence": log_odds(min(word.confidence for word in own)),
-        "next confidence": log_odds(min((word.confidence for word in beside), default=1.0)),
-        "usual confidence": fmean(log_odds(word.confidence) for word in around),
+        "own confidence": min(map(_belief, own)),
+        "next confidence": min(map(_belief, beside or own)),
+        "usual confidence": fmean(map(_belief, around)),
         "worst sounds": min(map(_match, near)),
         "fragment": any(near[0].start <= each.start < near[-1].end for each in analysis.fragments),
     }
+
+
+def _belief(word: Word) -> float:
+    """Capped, so that certainty about one word cannot outweigh doubt about the next."""
+    return log_odds(min(word.confidence, 0.97))
 
 
 def _match(word: Word) -> float:

@@ -14,6 +14,9 @@ from oracy.measures.sample import Sample
 grammar = partial(feature, Trait.GRAMMAR, needs=Needs.WORDS, better=Better.HIGHER, source="ours")
 pausing = partial(feature, Trait.FLUENCY, source="ours")
 
+# These give `accuracy` the mean and deviation on interviews that users' models were fitted with.
+_FLAWLESS, _PER_ERROR = 0.958, 0.506
+
 
 @grammar(unit="nats/word", better=Better.LOWER, source="Xi et al. 2008, Table 6")
 def lmscore(sample: Sample) -> float:
@@ -52,9 +55,9 @@ def constructions(sample: Sample) -> float:
 
 @grammar(unit="share", source="fitted on the NICT JLE error tags")
 def accuracy(sample: Sample) -> float:
-    """Accuracy of grammar: 1 - the mean probability that a word is wrong or has one missing before
-    it."""
-    return 1 - fmean(message(sample).encoded.error)
+    """Accuracy of grammar: falls with the mean probability that a word is wrong or has one missing
+    before it, from 0.96 for no errors."""
+    return _FLAWLESS - _PER_ERROR * fmean(message(sample).encoded.error)
 
 
 @grammar(unit="1 to 9", source="fitted on the NICT JLE interviews")
