@@ -160,7 +160,8 @@ def development(answer: Answer) -> Tip | None:
         evidence = f"Your {len(answer.meant)} words gave fewer details than a strong answer does."
         points = [each for each in answer.sentences if 5 <= len(each) <= _LONGEST_QUOTE]
         if sure := [each for each in points if all(map(answer.is_sure, each))]:
-            evidence += f" Tell us more after {answer.quote(max(sure, key=len))}."
+            longest = max(sure, key=len)
+            evidence += f" Tell us more after {answer.quote(longest)}."
     return Tip("Say more", f"{evidence} {step}", max(short, thin))
 
 
