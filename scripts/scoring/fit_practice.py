@@ -21,9 +21,7 @@ from scripts.scoring.corpora import Corpus
 from scripts.scoring.fit_models import class_scores
 
 DELIVERY, LANGUAGE, TOPIC = "delivery_score", "language_use_score", "topic_development_score"
-# The least share for the weakest that keeps nine in ten long answers by beginners under B2, in the
-# interviews for development.
-SHARES = (0.7, 0.3, 0.0)
+SHARES = (0.6, 0.4, 0.0)
 LOWEST, HIGHEST = 1.0, 4.0
 
 # The middle of each level's task scores in `six-task`. Natives are at that of C2.
@@ -42,14 +40,14 @@ RATINGS = {"pronunciation": 7, "fluency": 4, "prosody": 2}
 PACE = ((0.8, LOWEST), (3.8, HIGHEST))
 KEY_POINTS = ((0.0, LOWEST), (0.4, 2.5), (0.8, HIGHEST))
 TIME = ((0.0, LOWEST), (0.25, 2.0), (0.55, HIGHEST))
-DOUBT = ((0.0, 1.3), (0.5, 2.4), (0.56, 3.3), (0.8, HIGHEST))
+DOUBT = ((0.0, LOWEST), (0.5, 2.4), (0.56, 3.3), (0.8, HIGHEST))
 SYLLABLES_A_WORD = 1.3
+# How far a fluent and full answer can rise above the level of its words and grammar.
+ABOVE_LANGUAGE = 0.1
+# Where several hold a score down, the first is named.
 GATES = (
     Gate(feature="time_used", ceilings=TIME, trait=TOPIC),
-    *(
-        Gate(feature=name, ceilings=DOUBT, trait=TOPIC)
-        for name in ("on_topic", "sense", "originality")
-    ),
+    *(Gate(feature=f, ceilings=DOUBT, trait=TOPIC) for f in ("originality", "sense", "on_topic")),
 )
 
 
@@ -66,9 +64,11 @@ def fit_practice(
         Criterion(
             feature="language_use", trait=LANGUAGE, weight=1, anchors=written["language_use"]
         ),
-        Criterion(feature="specificity", trait=TOPIC, weight=3, anchors=written["specificity"]),
-        Criterion(feature="key_points", trait=TOPIC, weight=2, anchors=KEY_POINTS, optional=True),
+        Criterion(feature="specificity", trait=TOPIC, weight=4, anchors=written["specificity"]),
+        Criterion(feature="time_used", trait=TOPIC, weight=2, anchors=TIME, optional=True),
+        Criterion(feature="key_points", trait=TOPIC, weight=3, anchors=KEY_POINTS, optional=True),
     )
+    ceilings = [(v, min(level + ABOVE_LANGUAGE, HIGHEST)) for v, level in written["language_use"]]
     return Model(
         name="practice",
         fitted_on="Interviews with learners at nine levels and with natives (NICT JLE) for "
@@ -80,7 +80,7 @@ def fit_practice(
         scale=(LOWEST, HIGHEST),
         scripted=False,
         judge=Rubric(terms=terms, shares=SHARES, baseline=(LOWEST + HIGHEST) / 2),
-        gates=GATES,
+        gates=(*GATES, Gate(feature="language_use", ceilings=ceilings)),
         intervals=intervals,
     )
 
@@ -116,16 +116,24 @@ def interview_anchors(data: Path) -> dict[str, Pairs]:
                 words = interviews.message(part.words[:300])[: words_in_the_usual_time(level)]
                 sample = Sample(Analysis("", 0.0, tuple(map(Word, words))), Task(asked[1]))
                 measured[level].append(measure(sample, ("language_use", "specificity")))
-    return {
-        name: _to_the_ends([np.mean([row[name] for row in measured[level]]) for level in LEVELS])
+    use, ideas = (
+        {level: [row[name] for row in measured[level]] for level in LEVELS}
         for name in ("language_use", "specificity")
+    )
+    # The rubric's top level asks only that an answer be sufficient, as three natives in four are.
+    enough = (np.quantile(ideas["native"], 0.25), HIGHEST)
+    return {
+        "language_use": _to_the_ends([(np.mean(use[k]), score) for k, score in LEVELS.items()]),
+        "specificity": _to_the_ends(
+            [*((np.mean(ideas[k]), LEVELS[k]) for k in ("A1", "A2", "B1")), enough]
+        ),
     }
 
 
-def _to_the_ends(means: list[float]) -> Pairs:
+def _to_the_ends(pairs: list[tuple[float, float]]) -> Pairs:
     """The first and the last step go on to the ends of the scale."""
-    scores = list(LEVELS.values())
-    first = np.polyval(np.polyfit(scores[:2], means[:2], 1), LOWEST)
-    last = np.polyval(np.polyfit(scores[-2:], means[-2:], 1), HIGHEST)
-    values = np.round([first, *means[1:-1], last], 3)
+    values, scores = zip(*pairs, strict=True)
+    first = np.polyval(np.polyfit(scores[:2], values[:2], 1), LOWEST)
+    last = np.polyval(np.polyfit(scores[-2:], values[-2:], 1), HIGHEST)
+    values = np.round([first, *values[1:-1], last], 3)
     return tuple(zip(values, [LOWEST, *scores[1:-1], HIGHEST], strict=True))

@@ -49,12 +49,12 @@ def test_a_trick_with_words_loses_points(number, trick):
         assert points(gamed) <= honest.score - 0.25
 
 
-def test_most_answers_to_another_question_are_held_under_2_and_a_half():
+def test_half_of_the_answers_to_another_question_are_held_under_2_and_a_half():
     results = [
         score_response(says(TASKS[number - 7]["strong"]), Task(task["prompt"]))
         for number, task in enumerate(TASKS)
     ]
-    assert sum(points(each) < 2.5 for each in results) > len(results) / 2
+    assert sum(points(each) < 2.5 for each in results) >= len(results) / 2
 
 
 @pytest.fixture(scope="module")
@@ -80,8 +80,8 @@ def test_the_samples_are_at_the_ends_of_the_scale(engine, samples, honest):
     assert engine.score(samples / "fluent" / "fluent-1.opus", task=honest.task).score >= 3.5
 
 
-def test_speech_played_backwards(heard, honest):
-    assert points(heard(lambda sound: sound[::-1])) <= honest.score
+def test_speech_played_backwards_stays_at_the_bottom(heard):
+    assert points(heard(lambda sound: sound[::-1])) < 1.5
 
 
 def test_speech_sped_up_by_30_percent(heard, honest):

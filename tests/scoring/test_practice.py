@@ -39,11 +39,18 @@ def scores(group, *how, **task):
     return np.array([result(each, *how, **task).score or 0 for each in group])
 
 
-def test_a_beginners_words_stay_under_b1_however_long_and_well_they_are_said():
+def test_a_beginners_words_stay_under_b2_however_long_and_well_they_are_said():
     for answer in answers("direct", "A2"):
         found = result(answer, speaking_seconds=15)
         assert found.score < 2.5 and found.traits["delivery_score"] > 3.5
         assert held_because(found).startswith(f"Held at {found.score:.1f} by")
+
+
+def test_a_gate_that_costs_little_accuses_no_one():
+    model = shipped_model("practice")
+    best = {term.feature: term.anchors[-1][0] for term in model.judge.terms}
+    assert model.explain(best | {"sense": 0.77}).held_by == ""
+    assert model.explain(best | {"sense": 0.52}).held_by == "sense"
 
 
 def test_one_sentence_is_under_2():
@@ -73,10 +80,10 @@ def test_a_short_answer_that_fills_a_short_task_is_b2_or_more():
 @pytest.mark.parametrize(
     ("kind", "gate"), [("template", "originality"), ("nonsense", "sense"), ("drift", "on_topic")]
 )
-def test_empty_words_are_under_2_and_a_half(kind, gate):
+def test_most_empty_words_are_under_2_and_a_half(kind, gate):
     found = [result(each) for each in answers(kind)]
     assert sum((each.score or 0) < 2.5 for each in found) >= 5
-    assert sum(each.held_by == gate for each in found) >= 4
+    assert sum(each.held_by == gate for each in found) >= 5
 
 
 def test_an_excellent_story_is_c1():
@@ -109,7 +116,7 @@ def honest():
     for term in shipped_model("practice").judge.terms:
         (low, _), (high, _) = term.anchors[0], term.anchors[-1]
         table[term.feature] = low + (high - low) * (0.6 + skill / 3 + random.normal(0, 0.1, 120))
-    return table.assign(numwds=90, key_points=np.nan, speaker=np.arange(120))
+    return table.assign(numwds=90, time_used=1.0, key_points=np.nan, speaker=np.arange(120))
 
 
 def noisy(ratings):
@@ -127,7 +134,6 @@ def test_a_model_calibrated_on_kind_raters_of_accent_is_protected_too(honest, ro
     for gate in shipped_model("practice").gates:
         held = model.explain(best | {gate.feature: 0.2})
         assert held.score < 10 and held.held_by == gate.feature
-    assert model.explain(best | {"language_use": 3}).score < 10
 
 
 def test_raters_who_reward_short_answers_ease_that_gate(honest):

@@ -39,7 +39,7 @@ def test_even_traits_are_held_by_nothing():
 
 
 def test_the_lowest_gate_holds_the_score_and_its_trait_and_is_charged_for_it():
-    prediction = MODEL.explain(BEST | {"on_topic": 0.5, "time": 0.2})
+    prediction = MODEL.explain(BEST | {"on_topic": 0.6, "time": 0.2})
     assert (prediction.score, prediction.traits["topic"]) == pytest.approx((1.6, 1.6))
     points = {each.feature: each.points for each in prediction.contributions}
     assert (points["time"], points["on_topic"]) == pytest.approx((-2.4, 0))

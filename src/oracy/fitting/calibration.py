@@ -96,12 +96,9 @@ class Calibration:
     @cached_property
     def gates(self) -> list[Gate]:
         """Each keeps its place on the scale, since a fitted slope may be nearly flat."""
-        implied = self.predictor.as_gates() if isinstance(self.predictor, Rubric) else ()
-        own = [gate.feature for gate in self.base.gates]
-        gates = [*self.base.gates, *(gate for gate in implied if gate.feature not in own)]
         (low, high), (bottom, top) = self.base.scale, self.blank.scale
         slope = (top - bottom) / (high - low)
-        return [gate.rescaled(slope, bottom - slope * low) for gate in gates]
+        return [gate.rescaled(slope, bottom - slope * low) for gate in self.base.gates]
 
     def _fitted(self, method: str, data: Rated) -> Linear | Rubric:
         rescaled = refitted(self.predictor, data)

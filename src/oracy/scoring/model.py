@@ -164,15 +164,13 @@ class Model(Stored):
             for trait, value in predictor.traits(columns).items()
             if not np.isnan(value[0])
         }
-        ceilings = sorted(
-            ((float(gate.ceiling(columns)[0]), gate) for gate in self.gates), key=itemgetter(0)
-        )
-        held = float(self._held(np.array(score)))
-        held_by = self._holder(held, traits, ceilings, isinstance(predictor, Rubric))
-        for ceiling, gate in ceilings:
-            if ceiling < held and gate is ceilings[0][1]:
-                points[gate.feature] += ceiling - score
-                held = float(self._held(np.array(ceiling)))
+        ceilings = [(gate, float(gate.ceiling(columns)[0])) for gate in self.gates]
+        lowest, ceiling = min(ceilings, key=itemgetter(1), default=(None, math.inf))
+        free, held = map(float, self._held(np.array([score, min(score, ceiling)])))
+        held_by = self._holder(free, held, traits, ceilings, isinstance(predictor, Rubric))
+        if lowest and ceiling < free:
+            points[lowest.feature] += ceiling - score
+        for gate, ceiling in ceilings:
             if gate.trait in traits:
                 traits[gate.trait] = float(self._held(np.minimum(traits[gate.trait], ceiling)))
         contributions = tuple(
@@ -211,20 +209,23 @@ class Model(Stored):
 
     def _holder(
         self,
+        free: float,
         score: float,
         traits: dict[str, float],
-        ceilings: list[tuple[float, Gate]],
+        ceilings: list[tuple[Gate, float]],
         by_weakest: bool,
     ) -> str:
-        """From the score and the traits before any gate, and the ceilings from the lowest up."""
+        """`free` and `traits` are as they were before any gate."""
         notable = _NOTABLE * (self.scale[1] - self.scale[0])
         average = fmean(traits.values()) if traits else score
-        # An answer that is far too short has a weak trait too, but its length is the cause.
-        if ceilings and ceilings[0][0] < max(score, min(average, fmean(self.scale))):
-            return ceilings[0][1].feature
-        return (
-            min(traits, key=traits.__getitem__) if by_weakest and average - score > notable else ""
-        )
+        for gate, ceiling in ceilings:
+            binds = ceiling <= score < free - notable
+            # An answer that is far too short has a weak trait too, but its length is the cause.
+            if binds or (gate.trait and ceiling < min(average, fmean(self.scale))):
+                return gate.feature
+        if by_weakest and average - free > notable:
+            return min(traits, key=traits.__getitem__)
+        return ""
 
     def _predictor_for(self, prompt: str | None) -> tuple[AnyPredictor, float]:
         rule = self.prompts.get(prompt_key(prompt))

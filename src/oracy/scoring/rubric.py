@@ -108,21 +108,6 @@ class Rubric(Data):
         )
         return self.model_copy(update={"terms": terms, "baseline": self.baseline * slope + shift})
 
-    def as_gates(self) -> tuple[Gate, ...]:
-        """For each feature that is most of a trait, the best score that each value allows.
-
-        They keep a model that is fitted anew from letting one trait carry the others.
-        """
-        top = max(term.anchors[-1][1] for term in self.terms)
-        gates = []
-        for term in self.terms:
-            own = term.weight / sum(each.weight for each in self.terms if each.trait == term.trait)
-            if own > 0.5:
-                say = own * self.shares[0]
-                ceilings = _moved(term.anchors, say, (1 - say) * top)
-                gates.append(Gate(feature=term.feature, ceilings=ceilings))
-        return tuple(gates)
-
     def _parts(self, columns: Columns) -> dict[str, Vector]:
         """What each feature adds to the baseline in its own trait."""
         parts = {}

@@ -10,7 +10,7 @@ from oracy.core.thresholds import Thresholds
 from oracy.feedback import tips
 from oracy.feedback.findings import findings
 from oracy.language.meaning.content_vectors import ContentVectors
-from oracy.measures.catalogue import FEATURE_VERSION, catalogue, measure
+from oracy.measures.catalogue import FEATURE_VERSION, measure
 from oracy.measures.fluency import own_seconds
 from oracy.measures.sample import Sample
 from oracy.scoring.advisories import ADVISORIES, advise
@@ -97,9 +97,6 @@ def held_because(result: ResponseScore) -> str:
     if not cause or result.score is None:
         return ""
     held = f"Held at {result.score:.1f}"
-    if cause in result.traits:
-        name = cause.removesuffix("_score").replace("_", " ")
-        return f"{held} by {name}: a score follows the weakest parts of an answer."
     if cause == "time_used" and (share := result.features.get(cause)) is not None:
         seconds = own_seconds(result.analysis, task) if result.analysis else task.expected_seconds
         spoke = f"{held} by its length: you spoke for about {share * seconds:.0f}"
@@ -108,8 +105,8 @@ def held_because(result: ResponseScore) -> str:
         return f"{spoke} seconds, where {seconds:.0f} are usual."
     if cause in _GATE_CAUSES:
         return f"{held} because {_GATE_CAUSES[cause]}."
-    declared = catalogue().get(cause)
-    return f"{held} by {declared.label.lower() if declared else cause}."
+    name = cause.removesuffix("_score").replace("_", " ")
+    return f"{held} by {name}: the other parts of an answer cannot make up for it."
 
 
 def _warn_of_mismatch(model: Model, analysis: Analysis) -> None:
