@@ -104,6 +104,15 @@ def mispronounced(pieces, rng, share):
     return result
 
 
+def flattened(samples, kept):
+    """Through the vocoder, with only the share `kept` of the pitch's movement."""
+    pitch, envelope, breath = _analysed(samples)
+    if pitch.any():
+        usual = np.median(pitch[pitch > 0])
+        pitch = np.where(pitch > 0, usual * (np.maximum(pitch, 1) / usual) ** kept, 0)
+    return np.pad(_synthesised(pitch, envelope, breath), (0, RATE))[: len(samples)]
+
+
 def revoiced(samples, timed, pitch, tempo):
     """Pitch and formants raised by one factor, as in a smaller speaker, at another tempo."""
     raised = soxr.resample(samples, RATE * pitch, RATE)

@@ -36,13 +36,9 @@ def _of_the_worst(check: Callable[[Answer], Tip | None]) -> Check:
     return of_all
 
 
-def _is_charged(answer: Answer, advisory: str, gate: str = "") -> bool:
-    return advisory in answer.result.advisories or bool(gate and gate == answer.result.held_by)
-
-
 @_of_the_worst
 def off_topic(answer: Answer) -> Tip | None:
-    if not _is_charged(answer, "off-topic", "on_topic"):
+    if "off-topic" not in answer.result.advisories:
         return None
     asked = stock.given_stems(answer.result.task)
     # An answer that drifts has left the question by its second half.
@@ -62,7 +58,7 @@ def off_topic(answer: Answer) -> Tip | None:
 
 @_of_the_worst
 def template(answer: Answer) -> Tip | None:
-    if not _is_charged(answer, "template", "originality"):
+    if "template" not in answer.result.advisories:
         return None
     said = topic.read(_texts(answer))
     run = _longest(answer, (stock.stock_words(said) > _SURELY_STOCK).tolist()) if said else []
@@ -77,7 +73,7 @@ def template(answer: Answer) -> Tip | None:
 
 @_of_the_worst
 def nonsense(answer: Answer) -> Tip | None:
-    if not _is_charged(answer, "nonsense", "sense"):
+    if "nonsense" not in answer.result.advisories:
         return None
     return Tip(
         "Make your meaning clear",
@@ -89,7 +85,7 @@ def nonsense(answer: Answer) -> Tip | None:
 
 @_of_the_worst
 def repeating(answer: Answer) -> Tip | None:
-    if not _is_charged(answer, "repetitive"):
+    if "repetitive" not in answer.result.advisories:
         return None
     if not (run := _longest(answer, overlap.repeated(_texts(answer)))):
         return None
@@ -103,7 +99,7 @@ def repeating(answer: Answer) -> Tip | None:
 
 @_of_the_worst
 def copying(answer: Answer) -> Tip | None:
-    if not _is_charged(answer, "restates-prompt"):
+    if "restates-prompt" not in answer.result.advisories:
         return None
     task = answer.result.task
     run = _longest(answer, overlap.copied(_texts(answer), [task.prompt or "", task.passage or ""]))

@@ -1,0 +1,1 @@
+"""Measurements of the advice in reports."""
