@@ -23,7 +23,7 @@ GROWTH = 0.75
 # Between these, doubt goes from none to full: the number of words, and the recogniser's mean
 # confidence in the content words. What it makes of a weak speaker is nonsense, and off the topic.
 ENOUGH_WORDS = (10, 20)
-HEARD_CLEARLY = (0.55, 0.8)
+HEARD_CLEARLY = (0.65, 0.82)
 
 content = partial(feature, Trait.CONTENT, needs=Needs.WORDS, better=Better.HIGHER, source="ours")
 fitted = partial(
