@@ -28,6 +28,8 @@ SPEECH = {
 ENGLISH = {"english": 1, "amscore": -1, "confavg": 1, "lmscore": -1, "types": -1}
 TRANSCRIPT = {"amscore": -1, "confavg": 1}
 MOST_TURNED_AWAY = 0.001
+# There are few long attempts, and one whose words are all misheard would set the cutoff.
+MOST_NOT_ENGLISH = 0.003
 _RIDGE = 0.002
 
 
@@ -53,12 +55,12 @@ def fit_filter(examples):
         f"{len(noises)} of noise or music with words made of it, and {len(of('foreign'))} of other "
         "languages.",
         speech=_check(SPEECH, speech, noises),
-        english=_check(ENGLISH, of("speech"), of("foreign", "backwards")),
+        english=_check(ENGLISH, of("speech"), of("foreign", "backwards"), MOST_NOT_ENGLISH),
         transcript=_check(TRANSCRIPT, of("transcribed"), of("mistranscribed")),
     )
 
 
-def _check(signs, passing, failing):
+def _check(signs, passing, failing, most_lost=MOST_TURNED_AWAY):
     """Both classes weigh alike, and the cutoff is then lowered until few attempts are lost."""
     values = np.array([[EVIDENCE[name](each) for name in signs] for each in (*passing, *failing)])
     labels = np.arange(len(values)) < len(passing)
@@ -82,7 +84,7 @@ def _check(signs, passing, failing):
             signs, means, deviations, weights[:-1], limits.T, strict=True
         )
     ]
-    cutoff = min(0.0, np.quantile((z @ weights)[labels], MOST_TURNED_AWAY))
+    cutoff = min(0.0, np.quantile((z @ weights)[labels], most_lost))
     return Check(judge=Linear(terms=terms, intercept=weights[-1]), cutoff=cutoff)
 
 
