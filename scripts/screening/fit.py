@@ -29,7 +29,7 @@ ENGLISH = {"english": 1, "amscore": -1, "confavg": 1, "lmscore": -1, "types": -1
 TRANSCRIPT = {"amscore": -1, "confavg": 1}
 MOST_TURNED_AWAY = 0.001
 # There are few long attempts, and one whose words are all misheard would set the cutoff.
-MOST_NOT_ENGLISH = 0.003
+MOST_NOT_ENGLISH = 0.002
 _RIDGE = 0.002
 
 
@@ -55,7 +55,7 @@ def fit_filter(examples):
         f"{len(noises)} of noise or music with words made of it, and {len(of('foreign'))} of other "
         "languages.",
         speech=_check(SPEECH, speech, noises),
-        english=_check(ENGLISH, of("speech"), of("foreign", "backwards"), MOST_NOT_ENGLISH),
+        english=_check(ENGLISH, of("speech"), of("foreign"), MOST_NOT_ENGLISH),
         transcript=_check(TRANSCRIPT, of("transcribed"), of("mistranscribed")),
     )
 
