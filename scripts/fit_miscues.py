@@ -23,7 +23,7 @@ from oracy.speech.align.segments import has_words
 from oracy.speech.network import log_odds
 from scripts.hearing.altered_texts import unaltered, with_many_changes
 from scripts.hearing.near_words import save_near_words
-from scripts.hearing.readings import Reading, readings
+from scripts.hearing.readings import Reading, reading_options, readings
 from scripts.hearing.stages import save_parameters
 
 # By the raters' mean for a word's worst phone: surely said, and right though with an accent.
@@ -190,7 +190,7 @@ def cutoff(training, cases, odds):
 
 
 def main():
-    training = [each for each in readings(__doc__) if not each.held_out]
+    training = [each for each in readings(reading_options(__doc__)) if not each.held_out]
     save_near_words(NEAR_WORDS)
     parameters = fit_network("omitted", *omission_examples(training))
     cases = misreading_cases(training, Miscues(parameters))

@@ -118,13 +118,12 @@ def real_speech(row):
 def spoilt(job):
     """Delivery, without the text, of one passage as it is and spoilt in several ways."""
     number, row, words = job
-    rng, voice = np.random.default_rng(number), voices._voice(VOICES[number % 2], None)
+    rng, voice = np.random.default_rng(number), VOICES[number % 2]
     pieces = splice.cut_up(read_audio(row.audio), words[:16])[:-1]
-    phonemes = "".join(voice.phonemize(" ".join(text for text, _ in words[:12]))[0])
+    phonemes = voices.symbols_of(" ".join(text for text, _ in words[:12]), voice)
 
     def piper(symbols):
-        sound = voice.phoneme_ids_to_audio(voice.phonemes_to_ids(list(symbols)))
-        return soxr.resample(sound, voice.config.sample_rate, RATE)
+        return soxr.resample(voices.say_symbols(symbols, voice), voices.RATE, RATE)
 
     versions = {
         "reader": splice.join(pieces)[0],

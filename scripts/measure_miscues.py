@@ -17,7 +17,7 @@ from oracy.speech.identity import HEADS
 from scripts.fit_miscues import RIGHT, WELL_SAID, is_named
 from scripts.hear_corpora import listener
 from scripts.hearing.altered_texts import SUBSTITUTIONS, with_addition, with_one_change
-from scripts.hearing.readings import readings
+from scripts.hearing.readings import reading_options, readings
 from scripts.scoring import voices
 
 _FAULTED = 0.5
@@ -93,4 +93,4 @@ def report(held_out):
 
 
 if __name__ == "__main__":
-    report([each for each in readings(__doc__) if each.held_out])
+    report([each for each in readings(reading_options(__doc__)) if each.held_out])

@@ -73,21 +73,21 @@ def _store(work, condition, job):
 def _take(condition, name, audio, words):
     rng = np.random.default_rng(zlib.crc32(f"{condition}/{name}".encode()))
     if condition == "noise":
-        return _hear(degrade(noise(4 * RATE, rng), rng), [], read=False)
+        return heard(degrade(noise(4 * RATE, rng), rng), [], read=False)
     samples, timed = read_audio(audio), None
     if words:
         samples, timed = _edited(splice.cut_up(samples, words), condition, rng)
     if condition == "learner-revoiced":
         samples, _ = splice.revoiced(samples, [], 2 ** rng.uniform(-0.35, 0.3), 1)
     if condition in {"fluent", "learner"}:
-        return _hear(samples, timed)
+        return heard(samples, timed)
     if condition.endswith("degraded") or rng.random() < 0.5:
         if not words and rng.random() < 0.3:
             # Silence before and after the speech says nothing of the speaker.
             tail = coloured_noise(int(rng.uniform(0.5, 2) * RATE), 1, rng) * samples[:1600].std()
             samples = np.r_[samples, tail]
         samples = degrade(samples, rng)
-    return _hear(samples, timed)
+    return heard(samples, timed)
 
 
 def _edited(pieces, condition, rng):
@@ -115,7 +115,7 @@ def _whisper():
     return Whisper("base")
 
 
-def _hear(samples, timed, read=True):
+def heard(samples, timed, read=True):
     power = frame_power(samples)
     level = loud_level(power)
     windows = cut_windows(power, level)

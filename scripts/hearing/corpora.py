@@ -51,6 +51,15 @@ def rows(data, corpus):
 
 
 @cache
+def rated_stress(data):
+    """For each sentence, the raters' mean for each word's stress: each gave 5 or 10."""
+    words = {}
+    for cells in read_csv(data / "read-aloud" / "words.csv"):
+        words.setdefault(cells["id"], []).append(float(cells["stress"]))
+    return words
+
+
+@cache
 def rated_words(data):
     """For each sentence, each word's (total, phones, phone ratings)."""
     words = {}

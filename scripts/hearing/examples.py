@@ -89,6 +89,15 @@ def rated_phones(word, corpus_word):
     return places
 
 
+def phone_ratings(word, corpus_word, scores):
+    """The raters' mean for each of our phones of a word; NaN for one that the corpus lacks."""
+    ratings = np.full(len(word), np.nan)
+    for place, score in zip(rated_phones(word, corpus_word), scores, strict=True):
+        if place is not None:
+            ratings[place] = score
+    return ratings
+
+
 def _corpus(condition):
     return "read-aloud" if condition in LEARNERS else "audiobooks"
 
@@ -137,9 +146,7 @@ def _corpus_ratings(inputs, segments, corpus_words):
             continue
         words[number] = total
         ours = [phone_class(placed.phone) for placed in word.phones]
-        for place, score in zip(rated_phones(ours, names), scores, strict=True):
-            if place is not None:
-                phones[inputs.words[number, 0] + place] = score
+        phones[slice(*inputs.words[number])] = phone_ratings(ours, names, scores)
     return phones, words
 
 

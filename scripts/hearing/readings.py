@@ -8,6 +8,8 @@ import numpy as np
 
 from oracy.core.audio import read_audio
 from oracy.language.lexicon.tokens import split_words
+from oracy.speech.align.segments import CERTAIN, Slot, align
+from oracy.speech.rate.inputs import rater_inputs
 from scripts.hear_corpora import listener
 from scripts.hearing import stages
 from scripts.hearing.corpora import Row, rated_words, rows
@@ -30,12 +32,18 @@ class Reading:
     def recording(self):
         return stages.stage(self.stage, lambda: listener().hear(read_audio(self.row.audio)))
 
+    def rng(self, seed):
+        return np.random.default_rng([seed, *self.row.id.encode()])
 
-def readings(description):
-    """From the command line. Fold 0 of the learners is held out."""
+
+def reading_options(description):
     parser = stages.arguments(description)
     parser.add_argument("--readers", nargs="+", help="the readers to hold out; by default fold 0")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def readings(options):
+    """Fold 0 of the learners is held out."""
     data, folder = options.data, options.work / "heard"
     folder.mkdir(parents=True, exist_ok=True)
     found, taken = [], Counter()
@@ -50,3 +58,21 @@ def readings(description):
         worst = np.array([min(scores) for _, _, scores in rated_words(data)[row.id]])
         found.append((row, False, row.fold == 0, split_words(row.text), worst))
     return [Reading(*each, folder / f"{each[0].id}.pickle") for each in found]
+
+
+def unseen_natives(every):
+    """The held-out readers' passages in two halves: to set cutoffs on, and to measure on."""
+    unseen = [each for each in every if each.is_native and each.held_out]
+    tuning = sorted({each.row.speaker for each in unseen})[::2]
+    return (
+        [each for each in unseen if (each.row.speaker in tuning) == half] for half in (True, False)
+    )
+
+
+def aligned(posteriors, words):
+    """(segments, the words among them, the rater's inputs); None if a word was not found."""
+    segments = align(posteriors.learner, [Slot(w, skip_cost=CERTAIN) for w in words], verbatim=True)
+    said = [each for each in segments if each.is_word]
+    if len(said) != len(words):
+        return None
+    return segments, said, rater_inputs(posteriors, segments, given=True)

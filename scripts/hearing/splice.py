@@ -8,11 +8,13 @@ import av
 import numpy as np
 import pyworld
 import soxr
+from scipy.ndimage import uniform_filter1d
 
 from oracy.core.analysis import VOWELS
 from oracy.core.audio import RATE
 
 _FADE = 48
+_GLIDE = 9
 _VOCODER_STEP = 0.005
 _FILLER_VOWELS = {"AH", "EH", "ER", "AA", "AE", "UH"}
 
@@ -77,6 +79,15 @@ def hesitant(pieces, rng, *, pauses=0.0, fillers=0.0, restarts=0.0, drawls=0.0):
             result[-1], piece = _faded(result[-1]), _faded(piece)
         result += [*filter(None, before), piece]
     return result
+
+
+def restressed(piece, stressed, unstressed, rng):
+    """A word through the vocoder, one vowel longer, louder and higher, and another less so."""
+    changes = np.zeros((len(piece.parts), 3))
+    changes[stressed] = rng.uniform(0.3, 0.9), rng.uniform(2, 7), rng.uniform(0.5, 4.5)
+    if unstressed is not None:
+        changes[unstressed] = -rng.uniform(0.3, 0.7), -rng.uniform(3, 8), -rng.uniform(0, 3.5)
+    return _vocoded(piece, np.exp(changes[:, 0]), *changes[:, 1:].T)
 
 
 def mispronounced(pieces, rng, share):
@@ -229,15 +240,25 @@ def _filler(words, rng):
 
 def _drawled(piece, rng):
     """A word through the same vocoder with longer vowels: neither of those makes a filler."""
+    stretch = [rng.uniform(1, 3 if phone in VOWELS else 1.5) for phone, _ in piece.parts]
+    return _vocoded(piece, stretch, *np.zeros((2, len(stretch))))
+
+
+def _vocoded(piece, stretch, decibels, semitones):
+    """Each of those has a value for each phone."""
     pitch, envelope, breath = _analysed(piece.sound)
     step = _VOCODER_STEP * RATE
     edges = np.cumsum([0] + [len(sound) / step for _, sound in piece.parts])
-    stretch = [rng.uniform(1, 3 if phone in VOWELS else 1.5) for phone, _ in piece.parts]
     places = [
         np.arange(start, end, 1 / factor)
         for (start, end), factor in zip(pairwise(edges), stretch, strict=True)
     ]
     at = np.concatenate(places).astype(int).clip(max=len(pitch) - 1)
     cuts = np.cumsum([len(each) * int(step) for each in places])[:-1]
-    sounds = np.split(_synthesised(pitch[at], envelope[at], breath[at]), cuts)
+    gain, lift = (
+        uniform_filter1d(np.repeat(each, [len(place) for place in places]), _GLIDE)
+        for each in (decibels, semitones)
+    )
+    louder = envelope[at] + gain[:, None] * np.log(10) / 10
+    sounds = np.split(_synthesised(pitch[at] * 2 ** (lift / 12), louder, breath[at]), cuts)
     return replace(piece, parts=tuple(zip([p for p, _ in piece.parts], sounds, strict=True)))

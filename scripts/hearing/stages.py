@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from loky import cpu_count
 
+from oracy.core import blas
 from oracy.core.files import atomic
 from oracy.speech.network import FORMAT_VERSION
 
@@ -33,8 +34,13 @@ def load(path):
 
 
 def in_parallel(function, jobs):
-    with multiprocessing.Pool(cpu_count()) as pool:
+    with blas.one_thread(), multiprocessing.Pool(cpu_count()) as pool:
         return pool.map(function, jobs, chunksize=max(1, len(jobs) // 200))
+
+
+def gathered(function, jobs):
+    """The lists that the jobs give, as one."""
+    return [each for found in in_parallel(function, jobs) for each in found]
 
 
 def save_parameters(parameters, path):

@@ -15,7 +15,7 @@ from oracy.core import hub, runtime
 REPO = "rhasspy/piper-voices"
 REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
 RATE = 24_000
-WOMAN, MAN = "ljspeech", "john"
+WOMAN, MAN, BRITON = "ljspeech", "john", "cori"
 SENTENCE_PAUSE = 0.35
 # In eSpeak's symbols: no th, v or z, a rolled r, and five vowels.
 ACCENT = str.maketrans("θðvzɹɪᵻæʌʊɐ", "tdbsriiaaua")
@@ -28,13 +28,25 @@ class _Accented(PiperVoice):
 
 @cache
 def _voice(name: str, language: str | None, accented: bool = False) -> PiperVoice:
-    stem = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
+    locale, size = ("en_GB", "high") if name == BRITON else ("en_US", "medium")
+    stem = f"en/{locale}/{name}/{size}/{locale}-{name}-{size}.onnx"
     config = PiperConfig.from_dict(
         json.loads(hub.download(REPO, REVISION, f"{stem}.json").read_bytes())
     )
     config.espeak_voice = language or config.espeak_voice
     kind = _Accented if accented else PiperVoice
     return kind(runtime.session(hub.download(REPO, REVISION, stem), 1), config)
+
+
+def symbols_of(text: str, voice: str) -> str:
+    """eSpeak's phonetic symbols, which is what a voice reads."""
+    return " ".join(map("".join, _voice(voice, None).phonemize(text)))
+
+
+def say_symbols(symbols: str, voice: str) -> np.ndarray:
+    speaker = _voice(voice, None)
+    sound = speaker.phoneme_ids_to_audio(speaker.phonemes_to_ids(list(symbols)))
+    return soxr.resample(sound, speaker.config.sample_rate, RATE)
 
 
 def silence(seconds: float) -> np.ndarray:

@@ -183,6 +183,18 @@ def test_the_textgrid_has_words_phones_and_pauses(fake, tmp_path):
     assert [tuple(each) for each in grid.getTier("pauses").entries] == [(2.0, 2.4, "pause")]
 
 
+def test_the_textgrid_has_syllables_with_their_stress(tmp_path):
+    phones = (
+        *(Phone("HH", 0, 0.1), Phone("OW", 0.1, 0.3, 0, misstressed=0.9)),
+        *(Phone("T", 0.3, 0.4), Phone("EH", 0.4, 0.5, 1), Phone("L", 0.5, 0.6)),
+    )
+    path = tmp_path / "a.TextGrid"
+    path.write_text(textgrid.dumps(heard([word("hotel", 0, 0.6, phones=phones)])))
+    tier = praat.openTextgrid(str(path), includeEmptyIntervals=False).getTier("syllables")
+    assert list(map(tuple, tier.entries)) == [(0, 0.3, "HH OW0!"), (0.3, 0.6, "T EH1 L")]
+    assert read_saved(path).transcript == "hotel"
+
+
 def test_another_tools_textgrid_finds_the_recording_of_its_name(fake, tmp_path):
     fakes.record(tmp_path / "a.WAV", "noise")
     grid = praat.Textgrid()

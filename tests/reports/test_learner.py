@@ -16,7 +16,7 @@ from oracy.reports.index import render_index
 from oracy.reports.learner import SCRIPT, render_response, render_test, unblamed
 from oracy.scoring.totals import total
 
-THINK = (Phone("TH", 1.2, 1.3, score=0.4, heard="S"), Phone("IH", 1.3, 1.6, 1, score=2.0))
+THINK = (Phone("TH", 1.2, 1.3, score=0.4, wrong=0.8, made="S"), Phone("IH", 1.3, 1.6, 1, score=2.0))
 WORDS = [
     word("i", 0.2, 0.4, score=9.5),
     word("think", 1.2, 1.6, score=4.0, flagged=True, phones=THINK),

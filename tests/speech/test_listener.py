@@ -253,3 +253,16 @@ def test_a_loud_beep_changes_nothing(listener, sentence, described, gain):
 def test_a_text_with_no_english_is_refused(listener, samples, text):
     with pytest.raises(UnreadableError, match="has no words"):
         listener.listen(samples / "fluent" / "fluent-1.opus", id="", text=text)
+
+
+def test_a_native_sentence_has_no_wrong_sound_or_stress(described):
+    for analysis in (described(), described(SENTENCE)):
+        phones = [phone for word in analysis.words for phone in word.phones]
+        assert [(phone.wrong, phone.misstressed) for phone in phones] == [(None, None)] * len(
+            phones
+        )
+
+
+def test_a_near_miss_names_the_sound_that_was_made(described):
+    bark = described(SENTENCE.replace("park", "bark")).words[8]
+    assert [(phone.phone, phone.made) for phone in bark.phones if phone.made] == [("B", "P")]

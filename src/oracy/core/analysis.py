@@ -67,7 +67,13 @@ class Phone:
     score: float | None = None
     """0 to 2, as raters would give it."""
     heard: str | None = None
-    """The phone that it sounded most like, where that is another."""
+    """The phone that it sounded most like, where that is another. Natives' often do."""
+    wrong: float | None = None
+    """Where we are sure that it was badly said: the probability."""
+    made: str | None = None
+    """For a `wrong` one, where that is clear: the phone made in its place, or "" if none was."""
+    misstressed: float | None = None
+    """Where we are sure that this vowel wrongly took its word's stress: the probability."""
 
     @property
     def duration(self) -> float:

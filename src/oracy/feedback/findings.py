@@ -4,7 +4,9 @@ from oracy.core.analysis import Analysis, Sound
 from oracy.core.findings import Finding, FindingKind
 from oracy.feedback.grammar import grammar_findings
 from oracy.feedback.miscues import miscue_findings
+from oracy.feedback.sounds import sound_findings
 from oracy.feedback.spelling import is_withheld
+from oracy.feedback.stress import stress_findings
 from oracy.language.lexicon.offensive import is_offensive
 
 # With these faults the words are guesses, or are those of some other task.
@@ -20,8 +22,8 @@ def findings(analysis: Analysis, reason: str = "") -> tuple[Finding, ...]:
     """`reason` is why the response has no score. One that is only too brief keeps its findings."""
     if reason in _MISHEARD or (analysis.sound and _is_doubtful(analysis, analysis.sound, reason)):
         return ()
-    every = [*grammar_findings(analysis), *miscue_findings(analysis)]
-    found = [each for each in every if _is_fit(each, analysis)]
+    kinds = (miscue_findings, grammar_findings, sound_findings, stress_findings)
+    found = [each for kind in kinds for each in kind(analysis) if _is_fit(each, analysis)]
     return tuple(sorted(found, key=lambda each: (each.word_start, each.word_end)))
 
 

@@ -1,21 +1,13 @@
 """The sounds of English as a learner meets them, and the ones most worth practising."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, product
-from math import sqrt
 
-from rapidfuzz.distance import Levenshtein
-
-from oracy.core.analysis import Outcome, Phone, Word
-from oracy.language.lexicon.offensive import is_offensive
-from oracy.language.lexicon.pronouncing import is_listed, pronunciations
-
-WEAK_PHONE = 1.7
-"""Raters give 2 to a good phone and 1 to a heavily accented one. Natives are rarely under this."""
-_MOST_HEARD = 3
+from oracy.core.analysis import Analysis, Phone, Word
+from oracy.core.findings import Finding, FindingKind
+from oracy.feedback.spelling import is_withheld
+from oracy.language.lexicon.near_misses import near_miss
 
 # ARPAbet: its IPA symbol, and how to make it.
 SOUNDS = {
@@ -71,28 +63,9 @@ class SoundToPractise:
     ipa: str
     how: str
     examples: tuple[Word, ...]
-    """The speaker's own words in which it was weakest."""
+    """The speaker's own words in which it was wrong."""
     heard: str | None
-    """What it mostly sounded like, in IPA, where that is clear."""
-
-
-def written(word: Word) -> str:
-    return "(a word)" if is_withheld(word) else _capitalized(word.text)
-
-
-def heard_instead(word: Word) -> str:
-    """What a misread word was heard as, in quotation marks if it is fit to be shown."""
-    heard = word.heard or ""
-    return "another word" if is_offensive(heard) else f"“{_capitalized(heard)}”"
-
-
-def is_withheld(word: Word) -> bool:
-    """An offensive word that the text lacks may be only the recogniser's guess."""
-    return word.outcome == Outcome.INSERTED and is_offensive(word.text)
-
-
-def _capitalized(words: str) -> str:
-    return re.sub(r"(?<!\S)i(?![^\s'])", "I", words)
+    """What was mostly made in its place, in IPA; None if it was left out, or made in many ways."""
 
 
 def ipa(phone: Phone) -> str:
@@ -105,50 +78,53 @@ def symbol(arpabet: str) -> str:
     return SOUNDS[arpabet][0] if arpabet in SOUNDS else arpabet.lower()
 
 
-def is_weak(phone: Phone) -> bool:
-    return phone.score is not None and phone.score < WEAK_PHONE
-
-
 def was_attempted(word: Word) -> bool:
     """False if another word was said for it, unless that was a near miss: `ship` for `sheep`."""
     if not word.heard:
         return not is_withheld(word)
-    ours = [phone.phone for phone in word.phones]
-    ways = product(*map(pronunciations, word.heard.split()[:_MOST_HEARD]))
-    edits = min(
-        Levenshtein.distance(ours, [phone.rstrip("012") for phone in chain(*way)]) for way in ways
-    )
-    return edits < len(ours) and edits <= max(1, len(ours) // 4)
+    return near_miss([phone.phone for phone in word.phones], word.heard) is not None
+
+
+def sound_findings(analysis: Analysis) -> list[Finding]:
+    return [
+        Finding(
+            FindingKind.SOUND,
+            "unclear" if phone.made is None else "substitution" if phone.made else "deletion",
+            *(at, at + 1),
+            symbol(phone.made or ""),
+            ipa(phone),
+            phone.wrong or 0.0,
+            *(phone.start, phone.end),
+        )
+        for at, word in enumerate(analysis.words)
+        for phone in _wrong_phones(word)
+    ]
 
 
 def sounds_to_practise(words: Iterable[Word], count: int = 3) -> list[SoundToPractise]:
-    """The sounds that were weak most often and most badly. Good speech may have none."""
-    uses: dict[str, list[tuple[Phone, Word]]] = defaultdict(list)
-    # The phones of a word that no dictionary has are a guess, and no model to practise by.
-    for word in (each for each in words if is_listed(each.text) and was_attempted(each)):
-        for phone in word.phones:
-            if phone.score is not None and phone.phone in SOUNDS:
-                uses[ipa(phone)].append((phone, word))
-
-    def worth(sound: str) -> float:
-        # Between the sum, which would always name the commonest sounds, and the mean, which
-        # would name one slip in a rare one.
-        lost = sum(2 - (phone.score or 0) for phone, _ in uses[sound] if is_weak(phone))
-        return lost / sqrt(len(uses[sound]) + 2)
-
-    ranked = sorted(filter(worth, uses), key=worth, reverse=True)
-    return [_describe(sound, uses[sound]) for sound in ranked[:count]]
+    """The sounds that were surely wrong most often. Good speech has none."""
+    slips: dict[str, list[tuple[Phone, Word]]] = defaultdict(list)
+    for word in words:
+        for phone in _wrong_phones(word):
+            slips[ipa(phone)].append((phone, word))
+    ranked = sorted(slips, key=lambda sound: -sum(p.wrong or 0 for p, _ in slips[sound]))
+    return [_describe(sound, slips[sound]) for sound in ranked[:count]]
 
 
-def _describe(sound: str, uses: list[tuple[Phone, Word]]) -> SoundToPractise:
-    weak = sorted((use for use in uses if is_weak(use[0])), key=lambda use: use[0].score or 0)
+def _wrong_phones(word: Word) -> list[Phone]:
+    wrong = [phone for phone in word.phones if phone.wrong is not None and phone.phone in SOUNDS]
+    return wrong if wrong and was_attempted(word) else []
+
+
+def _describe(sound: str, slips: list[tuple[Phone, Word]]) -> SoundToPractise:
     examples: dict[str, Word] = {}
-    for _, word in weak:
+    for _, word in sorted(slips, key=lambda slip: -(slip[0].wrong or 0)):
         examples.setdefault(word.text, word)
-    heard, times = Counter(phone.heard for phone, _ in weak).most_common(1)[0]
+    named = [phone.made for phone, _ in slips if phone.made is not None]
+    made, times = Counter(named or [""]).most_common(1)[0]
     return SoundToPractise(
         sound,
-        _HOW_UNSTRESSED.get(sound, SOUNDS[weak[0][0].phone][1]),
+        _HOW_UNSTRESSED.get(sound, SOUNDS[slips[0][0].phone][1]),
         tuple(examples.values())[:3],
-        symbol(heard) if heard and heard in SOUNDS and 2 * times > max(len(weak), 2) else None,
+        symbol(made) if made and 2 * times > len(named) else None,
     )

@@ -66,7 +66,8 @@ def _described(finding: Finding) -> tuple[str, str]:
     """What the learners share, and what this one did."""
     said, better = finding.said, finding.suggestion
     if finding.kind == FindingKind.SOUND:
-        return f"/{better}/", f"said as /{said}/" if said else "left out"
+        other = "left out" if finding.type == "deletion" else "unclear"
+        return f"/{better}/", f"said as /{said}/" if said else other
     said, better = capitalized(said), capitalized(better)
     if finding.kind != FindingKind.GRAMMAR:
         other = "another word" if finding.word_end > finding.word_start else "left out"

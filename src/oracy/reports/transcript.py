@@ -189,5 +189,9 @@ def _remark(word: Word, own: list[Finding]) -> str:
 
 
 def _phones(word: Word, own: list[Finding]) -> str:
-    faults = {each.start: f"!{each.said}" for each in own if each.kind == FindingKind.SOUND}
+    faults = {
+        each.start: "!?" if each.type == "unclear" else f"!{each.said}"
+        for each in own
+        if each.kind == FindingKind.SOUND
+    }
     return " ".join(ipa(phone) + faults.get(phone.start, "") for phone in word.phones)

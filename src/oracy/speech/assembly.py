@@ -124,9 +124,7 @@ def _of_one(
     clock = recording.clock
     return replace(
         analysis,
-        words=as_written(
-            make_words(segments, clock, inputs, rated, float(heads.ratings["flag_from"]))
-        ),
+        words=as_written(make_words(segments, clock, inputs, rated, heads)),
         fragments=tuple(clock.span(s.start, s.stop) for s in segments if s.role is Role.FRAGMENT),
         ratings=Ratings(*(round(float(rating), 3) for rating in whole)),
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oracy.speech.align.miscues import Miscues
+from oracy.speech.identity import HEADS
 from oracy.speech.network import Parameters, load_parameters
 from oracy.speech.rate.rater import Rater
 
@@ -16,7 +17,9 @@ class Heads:
     """The rating networks, the text matcher, and the threshold for flagging a word."""
     rater: Rater
     miscues: Miscues
-    """Fitted after the others, so the shipped ones serve every folder."""
+    """These last are fitted after the others, so the shipped ones serve every folder."""
+    sounds: Parameters
+    stress: Parameters
 
     @classmethod
     def load(cls, folder: Path) -> "Heads":
@@ -24,4 +27,5 @@ class Heads:
             load_parameters(folder / f"{name}.npz")
             for name in ("native-phones", "learner-phones", "ratings")
         )
-        return cls(native, learner, ratings, Rater(ratings), Miscues.load())
+        slips = (load_parameters(HEADS / f"{name}.npz") for name in ("sounds", "stress"))
+        return cls(native, learner, ratings, Rater(ratings), Miscues.load(), *slips)

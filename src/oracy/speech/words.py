@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,9 +10,13 @@ from oracy.core.analysis import FRAME_SECONDS, Disfluency, Kind, Outcome, Phone,
 from oracy.language.syntax.disfluency import mark_disfluencies
 from oracy.speech.align.segments import Role, Segment
 from oracy.speech.frames.posteriors import CLASSES
+from oracy.speech.heads import Heads
 from oracy.speech.network import Indices
 from oracy.speech.rate.inputs import RaterInputs
 from oracy.speech.rate.rater import PredictedRatings
+from oracy.speech.slips.judged import judged_words
+from oracy.speech.slips.sounds import wrong_sounds
+from oracy.speech.slips.stress import wrong_stresses
 
 _NEARBY = 3
 
@@ -32,13 +37,23 @@ class Clock:
         return Span(*(round(time, 3) for time in times))
 
 
+class _Slips(NamedTuple):
+    sounds: dict[int, tuple[str | None, float]]
+    stress: dict[int, float]
+
+
 def make_words(
     segments: Sequence[Segment],
     clock: Clock,
     inputs: RaterInputs,
     rated: PredictedRatings,
-    flag_from: float,
+    heads: Heads,
 ) -> tuple[Word, ...]:
+    judged = judged_words(segments, inputs)
+    slips = _Slips(
+        wrong_sounds(heads.sounds, inputs, rated.phones, judged),
+        wrong_stresses(heads.stress, inputs, judged),
+    )
     scripted = any(segment.slot.scripted for segment in segments)
     words, number = [], 0
     for segment in segments:
@@ -61,10 +76,10 @@ def make_words(
                     slot.confidence or (slot.likeness == 1) * slot.base_confidence or acoustic
                 ),
                 score=_rounded(rated.words[number], 2),
-                phones=tuple(_phones(segment, rows, clock, inputs, rated)),
+                phones=tuple(_phones(segment, rows, clock, inputs, rated, slips)),
                 disfluency=Disfluency.REPETITION if segment.role is Role.REPEAT else None,
-                flagged=bool(rated.faulted[number] >= flag_from),
-                heard=slot.heard,
+                flagged=bool(rated.faulted[number] >= heads.ratings["flag_from"]),
+                heard=slot.heard if slips.stress.keys().isdisjoint(rows) else None,
             )
             number += 1
         words.append(replace(word, outcome=_outcome(segment, word)) if scripted else word)
@@ -72,11 +87,17 @@ def make_words(
 
 
 def _phones(
-    segment: Segment, rows: range, clock: Clock, inputs: RaterInputs, rated: PredictedRatings
+    segment: Segment,
+    rows: range,
+    clock: Clock,
+    inputs: RaterInputs,
+    rated: PredictedRatings,
+    slips: _Slips,
 ) -> list[Phone]:
     phones = []
     for (symbol, start, stop), row in zip(segment.phones, rows, strict=True):
         name, likeliest = symbol.rstrip("012"), CLASSES[inputs.likeliest[row]]
+        made, confidence = slips.sounds.get(row, (None, None))
         phones.append(
             Phone(
                 name,
@@ -86,6 +107,9 @@ def _phones(
                 gop=_rounded(inputs.gop[row]),
                 score=_rounded(rated.phones[row], 2),
                 heard=likeliest if likeliest != name else None,
+                made=made,
+                wrong=confidence and _rounded(confidence),
+                misstressed=_rounded(slips.stress[row]) if row in slips.stress else None,
             )
         )
     return phones

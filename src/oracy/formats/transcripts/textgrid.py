@@ -1,7 +1,7 @@
-"""Praat TextGrids: written with words, phones, pauses and turns, and read for their corrections."""
+"""Praat TextGrids: written with all that was timed, and read for their corrections."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
@@ -9,7 +9,7 @@ import webencodings
 from praatio import textgrid
 from pydantic import TypeAdapter
 
-from oracy.core.analysis import Analysis, Turn
+from oracy.core.analysis import Analysis, Turn, Word
 from oracy.core.containers import EXTENSIONS
 from oracy.core.errors import UnreadableError
 from oracy.core.task import Task
@@ -25,11 +25,12 @@ from oracy.formats.provenance import (
     with_corrected_turns,
 )
 from oracy.formats.transcripts.praat_text import Interval, Tier, parse_textgrid
+from oracy.language.lexicon.syllables import syllables
 
 VERSION = 1
 # Praat keeps nothing but tiers, so a tier says which recording and text the words belong to.
 SOURCE_TIER = "oracy"
-TURNS_TIER = "turns"
+TURNS_TIER, SYLLABLES_TIER = "turns", "syllables"
 # What aligners call a silence.
 _SILENCES = frozenset({"sil", "sp", "spn", "<eps>", "<sil>", "<p:>", "<unk>"})
 
@@ -70,6 +71,7 @@ def dumps(analysis: Analysis, folder: Path | None = None, pause: float = Thresho
             (turn.start, turn.end, f"{turn.voice}: {turn.text}".removesuffix(": "))
             for turn in analysis.turns
         ),
+        SYLLABLES_TIER: _lasting(each for word in analysis.tokens for each in _syllables(word)),
     }
     grid = textgrid.Textgrid(0, end)
     for name, intervals in tiers.items():
@@ -142,13 +144,26 @@ def read_textgrid(path: Path) -> Saved:
 def is_as_written(path: Path) -> bool:
     """Whether it has our tiers and no others, with every word still over its own phones."""
     grid = textgrid.openTextgrid(str(path), False, "silence", "rename")
-    names = [name for name in grid.tierNames if name != TURNS_TIER]
+    names = [name for name in grid.tierNames if name not in (TURNS_TIER, SYLLABLES_TIER)]
     if names != ["words", "phones", "pauses", SOURCE_TIER]:
         return False
     words, phones, pauses, *_ = grid.tiers
     edges = {time for tier in (phones, pauses) for each in tier.entries for time in each[:2]}
     spoken = (each for each in words.entries if each.label not in ("uh", "um"))
     return all(each.start in edges and each.end in edges for each in spoken)
+
+
+def _syllables(word: Word) -> Iterator[Interval]:
+    """A vowel ends in its dictionary stress, and then in `!` if it wrongly took the word's."""
+    for span in syllables([phone.phone for phone in word.phones]) if word.phones else ():
+        phones = word.phones[span.start : span.stop]
+        label = " ".join(
+            each.phone
+            + ("" if each.stress is None else f"{each.stress}")
+            + "!" * bool(each.misstressed)
+            for each in phones
+        )
+        yield phones[0].start, phones[-1].end, label
 
 
 def _lasting(intervals: Iterable[Interval]) -> list[Interval]:

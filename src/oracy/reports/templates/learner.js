@@ -27,6 +27,8 @@ function say(words) {
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { voice, lang: voice.lang, rate: 0.85 }));
 }
 
+const UNNAMED = { "": "was not heard", "?": "was not clear" };
+
 function describe(word) {
   const parts = [element("strong", word.textContent)];
   const phones = word.dataset.phones.split(" ").filter(Boolean).map((each) => each.split("!"));
@@ -38,7 +40,7 @@ function describe(word) {
   }
   const notes = phones
     .filter(([, heard]) => heard !== undefined)
-    .map(([symbol, heard]) => `/${symbol}/ ${heard ? `sounded like /${heard}/` : "was not heard"}`);
+    .map(([symbol, heard]) => `/${symbol}/ ${UNNAMED[heard] ?? `sounded like /${heard}/`}`);
   if (word.dataset.score) notes.unshift(`${word.dataset.score} of 10`);
   if (word.title) notes.unshift(word.title);
   parts.push(element("span", notes.join(" · "), "muted"));

@@ -24,6 +24,10 @@ class RaterInputs:
     spans: Indices
     """Each row's first frame, and the one after its last."""
     evidence: Floats
+    prosody: Floats
+    """The columns of the evidence for power, pitch and length."""
+    native: Floats
+    """Those from the native head."""
     states: np.typing.NDArray[np.float16]
     words: Indices
     """For each word that was said: its first row, and the one after its last."""
@@ -68,13 +72,15 @@ def rater_inputs(
     phase = (np.arange(len(frames)) - np.repeat(firsts, lengths) + 0.5) / np.repeat(
         lengths, lengths
     )
-    columns += [mean(power), mean(voiced), mean(tone), mean(tone * (phase - 0.5)), mean(abs(tone))]
+    native = np.column_stack(columns[: len(columns) // 2]).astype(np.float32)
+    prosody = [mean(power), mean(voiced), mean(tone), mean(tone * (phase - 0.5)), mean(abs(tone))]
 
     elapsed = (
         posteriors.frames[frames[firsts + lengths - 1]] - posteriors.frames[frames[firsts]] + 1
     )
     elapsed = np.minimum(elapsed, _LONGEST_UNIT)
-    columns += [np.log(elapsed), np.sqrt(elapsed), np.log(elapsed) * (kinds == SILENCE)]
+    prosody += [np.log(elapsed), np.sqrt(elapsed)]
+    columns += [*prosody, np.log(elapsed) * (kinds == SILENCE)]
     # The shipped networks have an input for a skipped phone, which is now always off.
     evidence = [*columns, context, np.zeros(len(kinds)), np.full(len(kinds), given)]
     states = np.zeros((len(kinds), ENCODER_WIDTH), np.float16)
@@ -86,6 +92,8 @@ def rater_inputs(
         kinds,
         spans,
         np.column_stack([np.eye(len(CLASSES))[kinds], *evidence]).astype(np.float32),
+        np.column_stack(prosody).astype(np.float32),
+        native,
         states,
         words,
         cost=fits[0][0],

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from oracy.core.analysis import FRAME_SECONDS
 from oracy.core.runtime import session
 from oracy.language.lexicon.tokens import as_filler, split_words
-from oracy.speech.network import Floats, Indices
+from oracy.speech.network import Floats, Indices, softmax
 from oracy.speech.recognizer import Token
 from oracy.speech.whisper.encoder import Encoding
 
@@ -65,7 +65,7 @@ class Decoder:
         )
         memory["bias"] = np.pad(encoding.bias, filling, constant_values=-1e4)
         state, rough, _ = self._advance(memory, [self._start], None)
-        languages = _softmax(self._logits(state, self._languages))
+        languages = softmax(self._logits(state, self._languages))
         english = languages[self._languages.index(self._english)]
         no_speech = self._chances(state, rough, self._no_speech)[self._no_speech]
         ids, logprobs, ended = self._greedy(memory, encoding, self._verbatim)
@@ -116,7 +116,7 @@ class Decoder:
             near = near[np.argpartition(rough[near], -_MOST_LIKELY)[-_MOST_LIKELY:]]
         near = np.append(near, wanted) if wanted else near
         rough[near] = self._logits(state, near)
-        return _softmax(rough)
+        return softmax(rough)
 
     def _logits(self, state: Floats, tokens: Indices | list[int]) -> Floats:
         return np.asarray((self._embeddings[tokens] - self._centre) @ state)
@@ -135,11 +135,6 @@ class Decoder:
             for pieces, logs in groups
             for word in split_words(self._tokenizer.decode(pieces))
         ]
-
-
-def _softmax(logits: Floats) -> Floats:
-    chances = np.exp(logits - logits.max())
-    return np.asarray(chances / chances.sum())
 
 
 def _loops(ids: list[int]) -> bool:
