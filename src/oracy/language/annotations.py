@@ -8,8 +8,11 @@ from oracy.language.lexicon.tokens import as_filler, split_words
 _NOTE = re.compile(
     r"""\[[^\[\]]*\] | \{[^{}]*\} | <[^<>\s]+>
       | \(+(?:laugh|cough|sigh|breath|noise|pause|silence|inaudible|unintelligible|unclear)\w*\)+
-      | \(\d*\.\d*\)  # the length of a pause""",
-    re.VERBOSE | re.IGNORECASE,
+      | \(\d*\.\d*\)  # the length of a pause
+      | (?:^|(?<=[.?!]\s))  # who speaks, as in `Examiner:` or `S2:`
+        (?:examiner|interviewer|interviewee|teacher|candidate|student|learner|speaker|[a-z])
+        \ ?[\dA-D]?:""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 
 
