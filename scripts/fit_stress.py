@@ -32,7 +32,7 @@ from scripts.scoring import voices
 _SENTENCES = 1000
 _WORDS = 12
 # Of natives' words that have a syllable which must not be stressed.
-_FALSE_WORDS = 0.005
+_FALSE_WORDS = 0.015
 _STEPS, _BATCH, _WIDTH = 1500, 192, 64
 
 
