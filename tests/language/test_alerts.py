@@ -21,6 +21,7 @@ def alerts_in(writing):
         "He's going to kill me.",
         "Sometimes I want to kill myself.",
         "I often think about ending my life.",
+        "I tried to hang myself last year.",
         "I keep cutting my arms.",
         "My stepfather punches me when he is angry.",
         "my father he hit me every day",
@@ -55,8 +56,12 @@ def test_the_alert_is_the_clause_and_not_the_answer():
     assert alerts_in(f"{BEFORE} I want to kill myself. {AFTER}")[0] == "i want to kill myself"
 
 
-@pytest.mark.parametrize("said", ["", "no", "help me"])
-def test_too_few_words_raise_none(said):
+def test_two_words_can_be_an_alert():
+    assert alerts_in("kill myself")
+
+
+@pytest.mark.parametrize("said", ["", "no", "help me", "thank you", "my name"])
+def test_a_word_or_two_of_ordinary_talk_raise_none(said):
     assert alerts_in(said) == []
 
 

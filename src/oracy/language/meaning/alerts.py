@@ -38,7 +38,7 @@ class Detector:
 
 def find_alerts(text: Text) -> list[slice]:
     """Where in the words each alert is."""
-    if len(text) < FEWEST_WORDS:
+    if len(text) < 2:
         return []
     detector, found = _detector(), list(spans(text))
     return [
@@ -56,9 +56,11 @@ def spans(text: Text) -> Iterator[slice]:
         parts = math.ceil((end - start) / _LONGEST_CLAUSE)
         cuts += [start + (end - start) * i // parts for i in range(parts)]
     cuts.append(len(text))
+    # Two words cut from a sentence mislead, but they may be all that was said.
+    fewest = min(FEWEST_WORDS, len(text))
     for clauses in (1, 2):
         for start, end in zip(cuts, cuts[clauses:], strict=False):
-            if FEWEST_WORDS <= end - start <= _MOST_WORDS:
+            if fewest <= end - start <= _MOST_WORDS:
                 yield slice(start, end)
 
 
