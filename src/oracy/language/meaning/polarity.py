@@ -1,6 +1,8 @@
 """Whether a response says the opposite of a key point, which embeddings hardly notice."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from oracy.language.lexicon.word_classes import (
     SUBJECTS,
     SUBORDINATORS,
     WH_WORDS,
+    content_stems,
     is_content,
     stem,
     word_set,
@@ -27,7 +30,9 @@ _CLAUSE_EDGES = SUBJECTS | CONNECTIVES | WH_WORDS | SUBORDINATORS - {"that"}
 # A negation passes through these, as in `does not seem to help`.
 _TRANSPARENT = word_set("seem seems going found find get got become feel longer last able allowed")
 _VERDICTS = {"idea", "plan", "change", "thing", "decision", "proposal"}
-_REACH = 5
+_PRESENT = word_set("now currently moment present")
+_FUTURE = word_set("will won't would wouldn't going")
+_REACH, _SENTENCE = 5, 20
 # Words count as neighbours by e to the minus their distance over this.
 _NEAR = 2.5
 _SAME_WORD = 0.6
@@ -42,24 +47,84 @@ class Claim(NamedTuple):
 
 
 def contradicts(response: Statement, point: Statement) -> bool:
-    """Some word of the point is denied, or has its opposite in its place, where the response is
-    most like the point."""
+    """Some clause of the response reverses the point. Two reversals in a clause undo each other:
+    `without exercise sleep gets worse` agrees with `exercise improves sleep`."""
+    # How things are now does not deny how they will be.
+    beside = _of_the_present(response.words) if "will" in point.words else set()
+    # One `not` is one reversal, however many words it reaches.
+    places = {
+        _negator(point.words, in_point): _negator(response.words, place)
+        for in_point, place in _reversals(response, point)
+        if place not in beside
+    }
+    clauses = _clauses(response.words)
+    counts = Counter(clauses[place] for place in set(places.values()))
+    return any(count % 2 for count in counts.values())
+
+
+def _reversals(response: Statement, point: Statement) -> Iterator[tuple[int, int]]:
+    """Where a word of the point is denied, or has its opposite in its place, in the part of the
+    response that is most like the point."""
     cosines = point.meaning.words @ response.meaning.words.T
     alike = cosines >= _SAME_WORD
     alike |= np.equal.outer(*([stem(word) for word in each.words] for each in (point, response)))
     shared = alike * np.array([[1 if is_content(word) else 0.3] for word in point.words])
     said = list(claims(response.words))
     for claim in claims(point.words, in_point=True):
-        support = {1: 0.0, -1: 0.0}
+        support = {1: (0.0, 0), -1: (0.0, 0)}
         for other in (each for each in said if each.scale == claim.scale):
             # `She disagrees` needs no neighbour to say what with.
             found = _LEAST_SUPPORT * (claim.scale == opposites.OPINION)
             neighbours = _shared_neighbours(shared, claim.position, other.position)
             found += neighbours * max(0.0, cosines[claim.position, other.position])
-            support[claim.end * other.end] = max(support[claim.end * other.end], found)
-        if support[-1] >= max(_LEAST_SUPPORT, _MARGIN * support[1]):
-            return True
-    return False
+            sides = _sides(point.words, claim.position), _sides(response.words, other.position)
+            sign = claim.end * other.end * (-1 if _are_swapped(*sides) else 1)
+            support[sign] = max(support[sign], (found, other.position))
+        against, place = support[-1]
+        if against >= max(_LEAST_SUPPORT, _MARGIN * support[1][0]):
+            yield claim.position, place
+
+
+def _negator(words: Sequence[str], place: int) -> int:
+    """Where the `not` that bears on this word stands, or else the word itself."""
+    negated = _negated(words)
+    return next(i for i in range(place, -1, -1) if i not in negated)
+
+
+def _of_the_present(words: Sequence[str]) -> set[int]:
+    """The words from each `now` to the next `will`, in about a sentence."""
+    return {
+        place
+        for start, word in enumerate(words)
+        if word in _PRESENT
+        for place in takewhile(
+            lambda i: words[i] not in _FUTURE, range(start, min(len(words), start + _SENTENCE))
+        )
+    }
+
+
+def _clauses(words: Sequence[str]) -> list[int]:
+    """The number of each word's clause. The `so` of `so late` starts none."""
+    return list(
+        accumulate(
+            int(word in _CLAUSE_EDGES and not (word == "so" and _is_gradable(after)))
+            for word, after in pairwise([*words, ""])
+        )
+    )
+
+
+def _sides(words: Sequence[str], place: int) -> tuple[set[str], set[str]]:
+    """The two things that the word at this place compares, if `than` follows it."""
+    if "than" not in words[place + 1 : place + 3] or not opposites.ends(words[place]):
+        return set(), set()
+    after = words.index("than", place) + 1
+    one, other = words[max(0, place - _REACH) : place], words[after : after + _REACH]
+    return set(content_stems(one)), set(content_stems(other))
+
+
+def _are_swapped(point: tuple[set[str], set[str]], said: tuple[set[str], set[str]]) -> bool:
+    straight = len(point[0] & said[0]) + len(point[1] & said[1])
+    return len(point[0] & said[1]) + len(point[1] & said[0]) > straight
 
 
 def claims(words: Sequence[str], in_point: bool = False) -> Iterator[Claim]:
@@ -106,8 +171,8 @@ def _negated(words: Sequence[str]) -> set[int]:
     negated: set[int] = set()
     for i, word in enumerate(words):
         if (word in _NEGATORS or word.endswith("n't")) and "only" not in words[i + 1 : i + 2]:
-            # `I don't think it helps` denies the helping.
-            raised = bool({"think", "believe"} & set(words[i + 1 : i + 2]))
+            # `I don't think it helps` and `it is not true that it helps` deny the helping.
+            raised = bool({"think", "believe", "true"} & set(words[i + 1 : i + 2]))
             for j in range(i + 1 + raised, min(len(words), i + 1 + _REACH + raised)):
                 if words[j] in _CLAUSE_EDGES and not raised:
                     break
