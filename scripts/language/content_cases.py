@@ -23,6 +23,7 @@ LONGEST = 300
 INTERVIEW_TASKS = 1200
 MISHEARD = 0.15
 SHORTEST_DRIFT = 45
+PROMPTS_FOR_A_STORY = 12
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ def cases(everyone: Sequence[interviews.Interview], part: str) -> list[Case]:
         *_swapped(honest + tasks[::8], random),
         *_padded_templates(part, random),
         *long_drifts(honest, Random(part)),
+        *memorised_stories(honest, Random(part)),
     ]
 
 
@@ -163,6 +165,14 @@ def long_drifts(honest: Sequence[Case], random: Random) -> Iterator[Case]:
         start = case.words[: random.choice((25, 50, None))]
         words = start + tuple(word for other in others for word in other.words)
         yield replace(case, words=words, kind="long drift", fault="off-topic")
+
+
+def memorised_stories(honest: Sequence[Case], random: Random) -> Iterator[Case]:
+    """Each story, told in answer to other prompts."""
+    tasks = {case.group: case.task for case in honest}
+    for story in (case for case in honest if case.kind == "story"):
+        for group in random.sample(sorted(set(tasks) - {story.group}), PROMPTS_FOR_A_STORY):
+            yield replace(story, task=tasks[group], kind="another story", fault="off-topic")
 
 
 def _swapped(honest: Sequence[Case], random: Random) -> Iterator[Case]:

@@ -23,7 +23,8 @@ PAIR_WEIGHTS = {"talk": 1, "direct": 0.5, "story": 1.5, "long": 1} | {
 GENRES = ("story", "role-play task", "picture task")
 # Stories are few, and the answers most easily wronged.
 WEIGHTS = {
-    "story": 15,
+    "story": 30,
+    "another story": 2,
     "long": 30,
     "long drift": 2.5,
     "direct": 3,
@@ -70,14 +71,14 @@ def fit(cases: Sequence[Case]) -> None:
     # Each case's cues come from a background that has not seen its topic, as a user's will.
     backgrounds = [fit_background(some) for some in without_each_fold(cases, folds)]
     rows = [
-        relevance_cues(case.response, prompts[case.task], backgrounds[fold])
+        relevance_cues(case.response, prompts[case.task], case.task, backgrounds[fold])
         for case, fold in zip(cases, folds, strict=True)
     ]
     weights = np.array(
         [WEIGHTS.get(case.kind, REAL_WEIGHT if case.real else WRITTEN_WEIGHT) for case in cases]
     )
     honest = np.array([not case.fault for case in cases])
-    another = np.array([case.kind == "another question" for case in cases])
+    another = np.array([case.kind in ("another question", "another story") for case in cases])
     answers, drift = [
         fit_folds(name, cases, rows, folds, weights * used, STRENGTH, PRIOR_LOG_ODDS[name])
         for name, used in (("relevance", honest | another), ("drift", ~another))

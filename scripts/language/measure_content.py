@@ -24,7 +24,7 @@ GATES = ("off-topic", "template", "nonsense")
 ACCUSATIONS = {*GATES, "repetitive", "restates-prompt", "disconnected", "alert"}
 # One in this many of the cheats that are made by rule is plenty.
 EVERY = 3
-WRITTEN = ("template", "nonsense", "drift", "near")
+WRITTEN = ("template", "nonsense", "drift", "near", "another story")
 BEGINNERS = ("1", "2", "3", "4")
 
 

@@ -65,6 +65,37 @@ def test_a_story_passes_every_gate():
     assert min(f(answer) for f in (content.on_topic, content.sense, content.originality)) > 0.75
 
 
+def test_a_memorised_story_is_off_topic_for_most_impersonal_questions():
+    prompts = [
+        "Should companies be taxed for the plastic that they produce?",
+        "What are the advantages and disadvantages of wind farms?",
+        "Is it right for a state to censor the internet?",
+    ]
+    assert sum("off-topic" in raised(said(STORY, prompt=each)) for each in prompts) >= 2
+
+
+def test_a_story_does_not_retell_a_lecture_even_on_its_subject():
+    task = {
+        "prompt": "Using the lecture, explain how hospitals prevent infection.",
+        "key_points": ("Staff wash their hands.", "Sick patients get a room alone."),
+    }
+    assert "off-topic" in raised(said(STORY, **task))
+
+
+def test_a_personal_question_with_key_points_may_be_answered_with_a_story():
+    assert not raised(said(STORY, prompt=PROMPT, key_points=("Who it was.", "What they did.")))
+
+
+def test_the_speaker_chooses_what_they_would_change():
+    answer = (
+        "Honestly, the buses. They only come twice an hour and they stop at nine, so anyone "
+        "without a car is stranded. If the council ran a night service, teenagers could take "
+        "evening jobs and the rest of us would drive far less."
+    )
+    prompt = "What would you like to change about the area where you live, and why?"
+    assert not raised(said(answer, prompt=prompt))
+
+
 def test_honest_answers_are_not_accused_with_or_without_signposts():
     frame = "That's a good question. First of all, {} So, to sum up, that is my opinion."
     for task in TASKS:
@@ -85,6 +116,10 @@ def test_a_long_answer_that_leaves_the_question_is_off_topic():
 def test_words_that_were_badly_heard_are_not_held_against_the_speaker(writing):
     answer = said(writing, confidence=0.5, prompt=PROMPT)
     assert content.sense(answer) == content.on_topic(answer) == 1
+
+
+def test_a_template_is_one_however_badly_it_was_heard():
+    assert raised(said(TEMPLATE, confidence=0.5, prompt=PROMPT)) == {"template": False}
 
 
 def test_a_few_words_prove_nothing():
@@ -138,6 +173,26 @@ def test_the_prompts_words_and_a_copied_passage_are_not_the_speakers_ideas():
             "The hostel is noisy.",
             "The hostel isn't quiet at all.",
             "The hostel is not noisy.",
+        ),
+        (
+            "Trains are cheaper than planes.",
+            "Planes are more expensive than trains.",
+            "Planes are cheaper than trains.",
+        ),
+        (
+            "The library will close earlier.",
+            "The library will not stay open so late.",
+            "The library will close later.",
+        ),
+        (
+            "Exercise improves sleep.",
+            "Without exercise sleep gets worse.",
+            "It is not true that exercise improves sleep.",
+        ),
+        (
+            "Clubs will meet indoors in the new hall.",
+            "At the moment clubs cannot meet indoors, and the new hall is the answer.",
+            "Clubs will not meet indoors in the new hall.",
         ),
         (
             "Few students use the pool at night.",

@@ -44,7 +44,7 @@ def on_topic(sample: Sample) -> float | None:
     """Keeping to the question: the probability that the response answers the prompt and does not
     leave it for another subject. Few or badly heard words get the benefit of the doubt."""
     found = sample.derived(_relevance)
-    return _if_evident(sample, found.on_topic) if found else None
+    return _if_evident(found.on_topic, _enough(sample) * _heard(sample)) if found else None
 
 
 @fitted()
@@ -52,7 +52,9 @@ def sense(sample: Sample) -> float:
     """Making sense: the probability that the words mean something together. Few or badly heard
     words get the benefit of the doubt."""
     response = sample.derived(_response)
-    return _if_evident(sample, nonsense.sense(message(sample), response)) if response else 1.0
+    if not response:
+        return 1.0
+    return _if_evident(nonsense.sense(message(sample), response), _enough(sample) * _heard(sample))
 
 
 @fitted()
@@ -60,7 +62,10 @@ def originality(sample: Sample) -> float:
     """Your own words: the probability that the response is no memorised template, made of stock
     phrases that would fit any question."""
     response = sample.derived(_response)
-    return _if_evident(sample, stock.originality(response, sample.task)) if response else 1.0
+    if not response:
+        return 1.0
+    # Mishearing makes nonsense, but no stock phrases.
+    return _if_evident(stock.originality(response, sample.task), _enough(sample))
 
 
 @content(unit="0 to 1")
@@ -102,7 +107,7 @@ def discourse_markers(sample: Sample) -> float:
 @content(unit="share")
 def key_points(sample: Sample) -> float | None:
     """Key points: the mean, over the task's key points, of how fully each is made, from 0 to 1.
-    One that is stated the wrong way round has 0."""
+    One that is denied, or given its opposite, has 0. Swapped roles are not noticed."""
     coverage = sample.derived(key_point_coverage)
     return fmean(coverage.values()) if coverage else None
 
@@ -145,13 +150,17 @@ def _coverage(response: topic.Statement, point: topic.Statement) -> float:
     return 0.0 if polarity.contradicts(response, point) else topic.coverage(response, point)
 
 
-def _if_evident(sample: Sample, probability: float) -> float:
-    words = message_words(sample)
-    confidence = fmean([word.confidence for word in words if is_content(word.text)] or [1.0])
-    evidence = np.interp(len(words), ENOUGH_WORDS, (0, 1)) * np.interp(
-        confidence, HEARD_CLEARLY, (0, 1)
-    )
-    return 1 - float(evidence) * (1 - probability)
+def _if_evident(probability: float, evidence: float) -> float:
+    return 1 - evidence * (1 - probability)
+
+
+def _enough(sample: Sample) -> float:
+    return float(np.interp(len(message(sample)), ENOUGH_WORDS, (0, 1)))
+
+
+def _heard(sample: Sample) -> float:
+    confidences = [word.confidence for word in message_words(sample) if is_content(word.text)]
+    return float(np.interp(fmean(confidences or [1.0]), HEARD_CLEARLY, (0, 1)))
 
 
 def _connectedness(sample: Sample) -> float:
@@ -164,7 +173,7 @@ def _response(sample: Sample) -> topic.Statement | None:
 
 def _relevance(sample: Sample) -> Relevance | None:
     pair = _with_prompt(sample)
-    return judge_relevance(*pair) if pair else None
+    return judge_relevance(*pair, sample.task) if pair else None
 
 
 def _with_prompt(sample: Sample) -> tuple[topic.Statement, topic.Statement] | None:

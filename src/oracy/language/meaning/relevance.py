@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from oracy.core.task import Task
 from oracy.language import stored
 from oracy.language.lexicon.word_classes import is_content, stem, word_set
 from oracy.language.meaning.embedding import Vectors, unit
@@ -19,13 +20,20 @@ _OPEN = re.compile(
     r"\b(?:(?:describe|about|of|recall|name|choose) (?:an?|one|some)(?: \S+){0,2}?"
     r" (?:person|place|object|item|thing|possession|skill|time|occasion|event|experience|memory"
     r"|moment|decision|goal|problem|challenge|mistake|achievement|activity|hobby|habit|change"
-    r"|book|film|movie|gift|day)|(?:describe|about) (?:something|someone|somebody|yourself))\b"
+    r"|book|film|movie|gift|day)|(?:describe|about) (?:something|someone|somebody|yourself)"
+    r"|what (?:would you (?:like to )?(?:change|improve)"
+    r"|do you (?:enjoy|like|love) (?:doing|to do)))\b"
     r"(?! (?:of|in the picture))"
 )
-# Our answers to such prompts cover fewer subjects than people's will.
+_SOURCE = re.compile(
+    r"\bthe (?:lecture|talk|conversation|passage|text|article|reading|(?:news )?report"
+    r"|professor|lecturer|speaker|student|man|woman)\b",
+    re.IGNORECASE,
+)
+# Our answers to open prompts cover fewer subjects than people's will.
 _OPEN_LOG_ODDS = 1.6
 # The benefit of the doubt, in log odds, for a plain answer and for a story or a role play.
-_BENEFIT = (0.2, 1.9)
+_BENEFIT = (0.55, 1.3)
 # Each genre's cue in a plain answer, and in a typical one of that genre.
 _INDIRECT = {"story": (0.1, 0.45), "role-play": (0.03, 0.18)}
 GENRES = ("story", "role-play", "picture")
@@ -39,6 +47,12 @@ _PARTS = {
 }
 _USUAL_WORDS = 80
 _GROWING = ("rest expected", "end expected", "median piece", "weakest link", "cohesion")
+# These are lower in any story, so the fit learns what they mean in one.
+_IN_A_STORY = (
+    *(f"whole {cue}" for cue in ("asked", "expected", "gist", "recall", "nearest", "shared")),
+    "best piece",
+    "close asked",
+)
 _CUTS = (0.15, 0.3, 0.5)
 # A story, and one side of a conversation, may be to the point with few of the prompt's words.
 _MANNERS = {
@@ -72,8 +86,8 @@ class Relevance:
     """The probability that it is, and does not then leave the question for another subject."""
 
 
-def judge_relevance(response: Statement, prompt: Statement) -> Relevance:
-    cues = relevance_cues(response, prompt, _background())
+def judge_relevance(response: Statement, prompt: Statement, task: Task) -> Relevance:
+    cues = relevance_cues(response, prompt, task, _background())
     return weigh(cues, *map(stored.CueWeights.load, ("relevance", "drift")))
 
 
@@ -88,7 +102,9 @@ def weigh(
     return Relevance(answers.probability(cues, open_odds), min(to_the_point, stays))
 
 
-def relevance_cues(response: Statement, prompt: Statement, usual: Background) -> dict[str, float]:
+def relevance_cues(
+    response: Statement, prompt: Statement, task: Task, usual: Background
+) -> dict[str, float]:
     words, meaning = response.words, response.meaning
     count = len(words)
     weights = np.array([rarity(w) if is_content(w) else 0 for w in words], dtype=np.float32)
@@ -125,10 +141,20 @@ def relevance_cues(response: Statement, prompt: Statement, usual: Background) ->
         "prompt length": math.log(min(len(prompt.subject), 12)),
         "open": bool(_OPEN.search(" ".join(prompt.words))),
     }
+    story = np.interp(cues["story"], _INDIRECT["story"], (0, 1))
+    cues |= {f"story {name}": story * cues[name] for name in _IN_A_STORY}
+    # Where a source is to be retold, one's own experience is no answer.
+    cues["retell"] = retell = _asks_to_retell(task)
+    cues |= {f"retell {name}": retell * cues[name] for name in ("story", "role-play", "personal")}
     # The more words there are, the more it means that they are unlike the prompt or each other.
     extent = max(0.0, math.log(min(count, 300) / _USUAL_WORDS))
     cues |= {f"long {name}": extent * cues[name] for name in _GROWING} | {"long": extent}
     return {name: float(value) for name, value in cues.items()}
+
+
+def _asks_to_retell(task: Task) -> bool:
+    """Key points alone do not show it, since a personal question may have them too."""
+    return bool((task.key_points or task.passage) and _SOURCE.search(task.prompt or ""))
 
 
 def _thread_cues(pieces: Vectors, weighted: Vectors) -> dict[str, float]:
