@@ -13,7 +13,8 @@ agree support favor favour approve welcome like | disagree oppose against object
 more increase rise rose risen grow grew grown raise up high gain boost double improve expensive
     | less fewer decrease fall fell fallen drop decline reduce down low shrink shrank cut collapse
     cheap
-good great better best excellent positive well improve | bad worse worsen worst terrible negative poorly
+good great better best excellent positive well improve
+    | bad worse worsen worst terrible negative poorly
 help benefit useful helpful advantage | harm hurt damage useless harmful disadvantage
 allow permit let legal | ban forbid forbidden prohibit illegal
 possible | impossible
