@@ -110,6 +110,7 @@ def _leverage(trait: str, answers: Answers) -> float:
     def of(result: ResponseScore) -> float:
         low, high = result.scale or (0, 1)
         score = result.traits.get(trait, result.score or low)
-        return 1 + (high - score) / (high - low) + (result.held_by == trait)
+        holds = result.held_by in (trait, trait.removesuffix("_score"))
+        return 1 + (high - score) / (high - low) + holds
 
     return fmean(of(each.result) for each in answers)
