@@ -164,7 +164,9 @@ def test_an_answer_about_something_else_can_be_recorded_again_in_time(page, serv
 def test_the_long_turn_shows_its_cue_card_and_ends_in_a_band(page, server):
     begin(page, server.address, "Timed", form="Long turn")
     # The listener hears the same words whatever the question, so some tasks are offered again.
-    page.add_locator_handler(page.get_by_role("button", name="Go on"), lambda go_on: go_on.click())
+    # One offer may follow another at once, so the button need not go.
+    go_on = page.get_by_role("button", name="Go on")
+    page.add_locator_handler(go_on, lambda button: button.click(), no_wait_after=True)
     for number in range(1, 9):
         expect(page.get_by_role("heading", name=f"Task {number} of 8")).to_be_visible()
         if number == 5:
