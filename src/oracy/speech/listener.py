@@ -2,7 +2,10 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from loky import cpu_count
@@ -23,10 +26,13 @@ from oracy.speech.signal.windows import Window, cut_windows, window_samples
 from oracy.speech.voices.selection import Selection
 from oracy.speech.vosk import Vosk
 from oracy.speech.whisper.model import Whisper
-from oracy.speech.window import Heard, hear
+from oracy.speech.window import Encoded, Heard, decode, encode, place
 
 # dB above the speech, and frames.
 _LOUD_BEEP, _LOUD_BUMP, _LONGEST_BUMP = 8, 25, 75
+_TOGETHER = 3
+
+T = TypeVar("T")
 
 
 class Listener:
@@ -95,9 +101,21 @@ class Listener:
         # Silence is heard as one short window, so that it needs no path of its own.
         windows = cut_windows(power, level) or [Window(-10, 0)]
 
-        def hear_window(window: Window) -> Heard:
+        def encoded(window: Window) -> Encoded:
             sound = window_samples(samples, level, window)
-            return hear(sound, window.start, self._base, self.heads, self._chosen)
+            return encode(sound, window.start, self._base, self.heads)
 
+        heard: list[Heard] = []
         with ThreadPoolExecutor(self._threads) as pool:
-            return Heard.join(list((pool.map if self._threads > 1 else map)(hear_window, windows)))
+            each = pool.map if self._threads > 1 else map
+            # The recording alone decides which windows are decoded together.
+            for some in _batched(windows, _TOGETHER * self._threads):
+                parts = list(each(encoded, some))
+                readings = each(partial(decode, base=self._base), _batched(parts, _TOGETHER))
+                placed = partial(place, base=self._base, chosen=self._chosen)
+                heard += each(placed, parts, chain.from_iterable(readings))
+        return Heard.join(heard)
+
+
+def _batched(items: list[T], size: int) -> list[list[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -1,8 +1,9 @@
 """One window of sound to its frames' phones and its words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import compress
 from statistics import fmean
 
 import numpy as np
@@ -17,6 +18,8 @@ from oracy.speech.heads import Heads
 from oracy.speech.recognizer import Recognizer, Token
 from oracy.speech.signal.loudness import HOP
 from oracy.speech.voices.embedding import Embeddings, embed
+from oracy.speech.whisper.decoder import Reading
+from oracy.speech.whisper.encoder import Encoding
 from oracy.speech.whisper.model import Whisper
 
 _FEWEST_SPEECH_FRAMES = 5
@@ -70,17 +73,35 @@ class Heard:
         )
 
 
-def hear(samples: Samples, start: int, base: Whisper, heads: Heads, chosen: Recognizer) -> Heard:
+@dataclass(frozen=True)
+class Encoded:
+    samples: Samples
+    start: int
+    encoding: Encoding
+    posteriors: Posteriors
+
+
+def encode(samples: Samples, start: int, base: Whisper, heads: Heads) -> Encoded:
     watchdog.progress()
     encoding = base.encode(samples)
-    posteriors = phone_posteriors(
-        frame_features(samples, encoding), heads.native, heads.learner, start
-    )
-    # Whisper writes words for any sound, so it is asked only where there is speech.
-    if (posteriors.speech > 0.5).sum() < _FEWEST_SPEECH_FRAMES:
-        return Heard(posteriors, [], [], 1.0)
+    features = frame_features(samples, encoding)
+    posteriors = phone_posteriors(features, heads.native, heads.learner, start)
+    return Encoded(samples, start, encoding, posteriors)
 
-    reading = base.decode(encoding)
+
+def decode(windows: Sequence[Encoded], base: Whisper) -> list[Reading | None]:
+    """Whisper writes words for any sound, so it is asked only where there is speech."""
+    spoken = [(each.posteriors.speech > 0.5).sum() >= _FEWEST_SPEECH_FRAMES for each in windows]
+    encodings = [each.encoding for each in compress(windows, spoken)]
+    readings = iter(base.decode.together(encodings) if encodings else ())
+    return [next(readings) if each else None for each in spoken]
+
+
+def place(window: Encoded, reading: Reading | None, base: Whisper, chosen: Recognizer) -> Heard:
+    watchdog.progress()
+    samples, posteriors = window.samples, window.posteriors
+    if reading is None:
+        return Heard(posteriors, [], [], 1.0)
 
     def placed(tokens: list[Token], recognizer: Recognizer) -> list[Segment]:
         rehear = partial(_rehear, recognizer.recognize, samples)
@@ -88,7 +109,7 @@ def hear(samples: Samples, start: int, base: Whisper, heads: Heads, chosen: Reco
 
     by_base = placed(reading.tokens, base)
     by_chosen = by_base if chosen is base else placed(chosen.recognize(samples), chosen)
-    embeddings = embed(encoding, by_base, start)
+    embeddings = embed(window.encoding, by_base, window.start)
     return Heard(posteriors, by_base, by_chosen, reading.english, reading.no_speech, embeddings)
 
 

@@ -99,15 +99,17 @@ class _Whisper:
                 flat = self._linear(graph, states, name, after="encoder.layer_norm")
                 narrow, scale, mean = graph.narrowed(flat)
                 outputs[f"{part}{number}"] = graph.op(
-                    "Transpose", self._by_head(graph, narrow), perm=order
+                    "Transpose",
+                    self._by_head(graph, graph.op("Unsqueeze", narrow, [0])),
+                    perm=order,
                 )
-                outputs[f"{part}_scale{number}"] = scale
+                outputs[f"{part}_scale{number}"] = graph.op("Unsqueeze", scale, [0])
             # The keys' mean adds the same to every position's score, and so changes nothing.
-            outputs[f"v_mean{number}"] = mean
+            outputs[f"v_mean{number}"] = graph.op("Unsqueeze", mean, [0])
         graph.save(path, outputs, narrow=[name for name in outputs if "_" not in name])
 
     def write_decoder(self, graph: Graph, path: Path) -> None:
-        """Gives the last position's state, and roughly its product with every token's."""
+        """Gives each window's last state, and roughly its product with every token's."""
         places = self["decoder.embed_positions.weight"]
         x = graph.op("Gather", places, graph.input("positions", np.int64))
         x = graph.op("Add", graph.input("embeddings"), x)
@@ -150,14 +152,14 @@ class _Whisper:
         peak = graph.op("ReduceMax", shares, [-1])
         mixed = graph.op("Mul", graph.product(graph.op("Div", shares, peak), values), peak)
         mixed = graph.op(
-            "Reshape", graph.op("Transpose", mixed, perm=[0, 2, 1, 3]), [1, -1, self._width]
+            "Reshape", graph.op("Transpose", mixed, perm=[0, 2, 1, 3]), [0, -1, self._width]
         )
         mixed = graph.op("Mul", mixed, graph.input(f"v_scale{number}"))
         mixed = graph.op("Add", mixed, graph.input(f"v_mean{number}"))
         return self._linear(graph, mixed, f"{name}.out_proj")
 
     def _by_head(self, graph: Graph, x: str) -> str:
-        return graph.op("Reshape", x, [1, -1, self._heads, _HEAD_WIDTH])
+        return graph.op("Reshape", x, [0, -1, self._heads, _HEAD_WIDTH])
 
     def _widened(self, rows: Weights) -> Weights:
         """With a row of zeros after each head's."""

@@ -2,7 +2,8 @@
 
 import json
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -25,12 +26,24 @@ _HEAD_WIDTH = 64
 _TILE = 16
 _LIKELY_NATS, _MOST_LIKELY = 8.0, 32
 
+_Arrays = dict[str, Any]
+"""Each has a row for each window."""
+
 
 @dataclass(frozen=True)
 class Reading:
     tokens: list[Token]
     english: float
     no_speech: float
+
+
+@dataclass
+class _Text:
+    limit: float
+    ids: list[int] = field(default_factory=list)
+    logprobs: list[float] = field(default_factory=list)
+    ended: bool = False
+    """Whisper ended it itself."""
 
 
 class Decoder:
@@ -57,57 +70,73 @@ class Decoder:
         self._past_names = [each.name for each in self._step.get_inputs() if "past" in each.name]
 
     def __call__(self, encoding: Encoding) -> Reading:
-        # The 8-bit kernels are twice as fast on whole tiles. What fills the last has no weight.
-        filling = (0, -len(encoding.bias) % _TILE)
-        states = np.pad(encoding.layers[-1], (filling, (0, 0)), "edge")
-        memory = dict(
-            zip(self._memory_names, self._memory.run(None, {"states": states}), strict=True)
-        )
-        memory["bias"] = np.pad(encoding.bias, filling, constant_values=-1e4)
-        state, rough, _ = self._advance(memory, [self._start], None)
-        languages = softmax(self._logits(state, self._languages))
-        english = languages[self._languages.index(self._english)]
-        no_speech = self._chances(state, rough, self._no_speech)[self._no_speech]
-        ids, logprobs, ended = self._greedy(memory, encoding, self._verbatim)
-        if not ended:
-            ids, logprobs, _ = self._greedy(memory, encoding, self._opening)
-        return Reading(self._words(ids, logprobs), float(english), float(no_speech))
+        return self.together([encoding])[0]
 
-    def _greedy(
-        self, memory: dict[str, Any], encoding: Encoding, opening: list[int]
-    ) -> tuple[list[int], list[float], bool]:
-        """Tokens, their log probabilities, and whether Whisper ended them itself."""
-        ids: list[int] = []
-        logprobs: list[float] = []
-        past = None
-        while len(ids) < 12 + _TOKENS_PER_SECOND * encoding.frames * FRAME_SECONDS:
-            state, rough, past = self._advance(memory, ids[-1:] or opening, past)
-            allowed = self._end + bool(ids)
-            chances = self._chances(state, rough[:allowed] + self._banned[:allowed])
-            if (best := int(chances.argmax())) == self._end:
-                return ids, logprobs, True
-            ids.append(best)
-            logprobs.append(math.log(chances[best]))
-            if _loops(ids):
-                break
-        return ids, logprobs, False
+    def together(self, encodings: Sequence[Encoding]) -> list[Reading]:
+        """A step is bound by reading the weights, so windows that share it cost little more."""
+        memory = self._remembered(encodings)
+        states, roughs, _ = self._advance(memory, [[self._start]] * len(encodings), None)
+        limits = [12 + _TOKENS_PER_SECOND * each.frames * FRAME_SECONDS for each in encodings]
+        readings = []
+        for row, text in enumerate(self._greedy(memory, limits, self._verbatim)):
+            if not text.ended:
+                (text,) = self._greedy(_of_rows(memory, [row]), [limits[row]], self._opening)
+            languages = softmax(self._logits(states[row], self._languages))
+            english = languages[self._languages.index(self._english)]
+            no_speech = self._chances(states[row], roughs[row], self._no_speech)[self._no_speech]
+            words = self._words(text.ids, text.logprobs)
+            readings.append(Reading(words, float(english), float(no_speech)))
+        return readings
+
+    def _remembered(self, encodings: Sequence[Encoding]) -> _Arrays:
+        # The 8-bit kernels are twice as fast on whole tiles. What fills them has no weight.
+        length = math.ceil(max(len(each.bias) for each in encodings) / _TILE) * _TILE
+        parts = []
+        for encoding in encodings:
+            filling = (0, length - len(encoding.bias))
+            states = np.pad(encoding.layers[-1], (filling, (0, 0)), "edge")
+            bias = np.pad(encoding.bias, filling, constant_values=-1e4)
+            parts.append([*self._memory.run(None, {"states": states}), bias[None, None, None]])
+        stacks = map(np.concatenate, zip(*parts, strict=True))
+        return dict(zip([*self._memory_names, "bias"], stacks, strict=True))
+
+    def _greedy(self, memory: _Arrays, limits: Sequence[float], opening: list[int]) -> list[_Text]:
+        texts = [_Text(limit) for limit in limits]
+        going, past = texts, None
+        while going:
+            latest = [text.ids[-1:] or opening for text in going]
+            states, roughs, past = self._advance(memory, latest, past)
+            rows = [n for n, text in enumerate(going) if self._extend(text, states[n], roughs[n])]
+            if len(rows) < len(going):
+                going = [going[row] for row in rows]
+                memory, past = _of_rows(memory, rows), _of_rows(past, rows)
+        return texts
+
+    def _extend(self, text: _Text, state: Floats, rough: Floats) -> bool:
+        """Add the likeliest token, and say whether more may follow."""
+        allowed = self._end + bool(text.ids)
+        chances = self._chances(state, rough[:allowed] + self._banned[:allowed])
+        if (best := int(chances.argmax())) == self._end:
+            text.ended = True
+            return False
+        text.ids.append(best)
+        text.logprobs.append(math.log(chances[best]))
+        return len(text.ids) < text.limit and not _loops(text.ids)
 
     def _advance(
-        self, memory: dict[str, Any], ids: list[int], past: list[Floats] | None
-    ) -> tuple[Floats, Floats, list[Floats]]:
-        """The state after these tokens, every token's rough logit, and the new past."""
+        self, memory: _Arrays, ids: list[list[int]], past: _Arrays | None
+    ) -> tuple[Floats, Floats, _Arrays]:
+        """For each window, the state after its tokens and every rough logit; and the new past."""
         if past is None:
-            nothing = np.zeros((1, memory["k0"].shape[1], 0, _HEAD_WIDTH), np.float32)
-            past = [nothing] * len(self._past_names)
-        done = past[0].shape[2]
+            nothing = np.zeros((*memory["k0"].shape[:2], 0, _HEAD_WIDTH), np.float32)
+            past = dict.fromkeys(self._past_names, nothing)
+        done = past[self._past_names[0]].shape[2]
         inputs = {
-            "embeddings": self._embeddings[ids][None].astype(np.float32),
-            "positions": np.arange(done, done + len(ids), dtype=np.int64),
+            "embeddings": self._embeddings[np.array(ids)].astype(np.float32),
+            "positions": np.arange(done, done + len(ids[0]), dtype=np.int64),
         }
-        state, rough, *present = self._step.run(
-            None, inputs | memory | dict(zip(self._past_names, past, strict=True))
-        )
-        return state.ravel(), rough.ravel(), present
+        states, roughs, *present = self._step.run(None, inputs | memory | past)
+        return states[:, 0], roughs[:, 0], dict(zip(self._past_names, present, strict=True))
 
     def _chances(self, state: Floats, rough: Floats, *wanted: int) -> Floats:
         """Exact logits take the place of the largest rough ones, and of those that are `wanted`."""
@@ -135,6 +164,10 @@ class Decoder:
             for pieces, logs in groups
             for word in split_words(self._tokenizer.decode(pieces))
         ]
+
+
+def _of_rows(arrays: _Arrays, rows: list[int]) -> _Arrays:
+    return {name: array[rows] for name, array in arrays.items()}
 
 
 def _loops(ids: list[int]) -> bool:
