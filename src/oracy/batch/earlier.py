@@ -4,10 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from oracy.batch.inputs import names
-from oracy.batch.inputs.responses import Response
+from oracy.batch.inputs.responses import Collection, Response
 from oracy.core.errors import MissingError, UsageError
 from oracy.core.results import Status
+from oracy.formats.outputs import Outputs
 from oracy.formats.tables.reading import read_columns
+
+
+def claim_table(table: Path, collection: Collection, *beside: Path) -> Outputs:
+    """Before a run whose output is one table, and any files `beside` it."""
+    check_inputs(table, collection.responses)
+    outputs = Outputs(table.parent, "")
+    outputs.claim([table, *beside], collection.files())
+    return outputs
 
 
 def check_inputs(table: Path, responses: Sequence[Response]) -> None:

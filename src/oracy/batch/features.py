@@ -23,7 +23,6 @@ from oracy.core.results import ResponseScore, Status
 from oracy.core.thresholds import Thresholds
 from oracy.engine import load_form
 from oracy.formats import tables
-from oracy.formats.outputs import Outputs
 from oracy.measures.catalogue import FEATURE_VERSION, OWN, catalogue, measure
 from oracy.measures.sample import Sample
 from oracy.reports.rows import Row, carried_names
@@ -95,9 +94,7 @@ def write_features(
     assign_voices(collection, options)
     runner = Runner(collection.responses, options or Options())
     if path:
-        earlier.check_inputs(path, collection.responses)
-        outputs = Outputs(path.parent, "")
-        outputs.claim([path, about_path(path)], collection.files())
+        outputs = earlier.claim_table(path, collection, about_path(path))
     folder = path.parent if path else None
     # What a plug-in prints must not get into the table.
     stdout, thresholds = sys.stdout, thresholds or Thresholds()

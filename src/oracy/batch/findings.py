@@ -19,7 +19,6 @@ from oracy.core.results import ResponseScore
 from oracy.engine import load_form
 from oracy.feedback.findings import findings
 from oracy.formats import tables
-from oracy.formats.outputs import Outputs
 from oracy.language.annotations import words_as_given
 from oracy.measures.sample import Sample
 from oracy.reports.rows import Row
@@ -49,9 +48,7 @@ def write_findings(
     responses = collection.responses
     runner = Runner(responses, options or Options())
     if path:
-        earlier.check_inputs(path, responses)
-        outputs = Outputs(path.parent, "")
-        outputs.claim([path], collection.files())
+        outputs = earlier.claim_table(path, collection)
     with Spool[list[Row]](len(responses), path.parent if path else None) as spool:
 
         def receive(index: int, result: list[Row] | ResponseScore) -> None:

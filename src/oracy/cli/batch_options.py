@@ -1,4 +1,4 @@
-"""The arguments that `score`, `features` and `transcribe` share."""
+"""The arguments that `score`, `features`, `feedback` and `transcribe` share."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +11,15 @@ INPUTS = Argument(metavar="INPUT", help="Recordings, saved analyses, folders or 
 
 Inputs = Annotated[list[str], INPUTS]
 Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write to.")]
+Table = Annotated[
+    Path | None,
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="A .csv, .tsv or .parquet file.  [default: CSV on standard output]",
+    ),
+]
 Form = Annotated[
     str | None,
     Option(

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
@@ -11,15 +10,7 @@ from oracy.core.thresholds import Thresholds
 
 def features(
     inputs: Annotated[list[str] | None, shared.INPUTS] = None,
-    output: Annotated[
-        Path | None,
-        Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A .csv, .tsv or .parquet file.  [default: CSV on standard output]",
-        ),
-    ] = None,
+    output: shared.Table = None,
     listing: Annotated[bool, Option("--list", help="Print what each feature is.")] = False,
     form: shared.Form = None,
     prompt: shared.Prompt = None,

@@ -1,7 +1,4 @@
-from pathlib import Path
-from typing import Annotated
-
-from typer import Exit, Option
+from typer import Exit
 
 from oracy.cli import batch_options as shared
 from oracy.cli.messages import say
@@ -9,15 +6,7 @@ from oracy.cli.messages import say
 
 def feedback(
     inputs: shared.Inputs,
-    output: Annotated[
-        Path | None,
-        Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A .csv, .tsv or .parquet file.  [default: CSV on standard output]",
-        ),
-    ] = None,
+    output: shared.Table = None,
     form: shared.Form = None,
     prompt: shared.Prompt = None,
     text: shared.Text = None,

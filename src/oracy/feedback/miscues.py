@@ -1,7 +1,7 @@
 """Words of a text that were said as other words, or left out."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, islice, product
+from itertools import groupby
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from oracy.core.findings import Finding, FindingKind
 from oracy.language.lexicon.offensive import is_offensive
 from oracy.language.lexicon.pronouncing import pronunciations
 from oracy.language.reading.spoken import as_read, spellings
-from oracy.speech.align.comparison import compare
+from oracy.speech.align.comparison import compare, sound_alike
 
 MISREAD, OMITTED = "misread", "omitted"
 
@@ -21,7 +21,6 @@ _HITS = {MISREAD: (0.69, 0.94), OMITTED: (0.75, 0.92)}
 _FALSE_ALARMS = {MISREAD: (0.013, 0.0039), OMITTED: (0.009, 0.0002)}
 _PRIOR = 0.025
 """Of each miscue, for each word. It is assumed: one word in twenty is wrong in some way."""
-_MOST_WAYS = 256
 
 
 def miscue_findings(analysis: Analysis) -> list[Finding]:
@@ -69,25 +68,19 @@ def _written(text: str, words: Sequence[Word]) -> Iterator[Finding]:
     for block in blocks:
         ours, theirs = [wanted[n] for n in block.given], [said[n] for n in block.heard]
         meant = [places[n] for n in block.heard if not words[places[n]].disfluency]
-        if block.same or not ours or _sounds(ours) & _sounds(theirs):
+        if block.same or not ours or sound_alike(ours, theirs):
             continue
         if not meant:
             at = [*places, len(words)][block.heard.stop]
             yield from (_finding(OMITTED, at, at, "", word) for word in spellings(ours))
         elif len(meant) == len(ours):
             for at, word in zip(meant, ours, strict=True):
-                if not _sounds([word]) & _sounds([words[at].text]):
+                if not sound_alike([word], [words[at].text]):
                     yield _finding(MISREAD, at, at + 1, words[at].text, str(word))
         else:
             start, end = meant[0], meant[-1] + 1
             there = " ".join(word.text for word in words[start:end])
             yield _finding(MISREAD, start, end, there, " ".join(spellings(ours)))
-
-
-def _sounds(words: Sequence[str]) -> set[tuple[str, ...]]:
-    """`10` is `ten`, and `their` is `there`."""
-    ways = islice(product(*map(pronunciations, words)), _MOST_WAYS)
-    return {tuple(phone.rstrip("012") for phone in chain(*way)) for way in ways}
 
 
 def _finding(

@@ -37,11 +37,6 @@ def relu(x: Array) -> Array:
     return x.clip(min=0)
 
 
-def softmax(logits: Floats) -> Floats:
-    chances = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
-
-
 def standardized(parameters: Parameters, name: str, x: Array) -> Array:
     return (x - parameters[f"{name}.mean"]) * parameters[f"{name}.scale"]
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracy.core.hub import cached
+from oracy.core.probability import softmax
 from oracy.language import stored
 
 Values = NDArray[np.float32]
@@ -56,7 +57,7 @@ def encode(words: tuple[str, ...]) -> Encoded:
     error, abandoned, nonsense, sentence_end = (1 + np.tanh(flags.T / 2)) / 2
     level = _MIDDLE_LEVEL + _LEVEL_STEP * level[:, 0]
     return Encoded(
-        _softmax(insertions), _softmax(changes), error, abandoned, nonsense, sentence_end, level
+        softmax(insertions), softmax(changes), error, abandoned, nonsense, sentence_end, level
     )
 
 
@@ -66,11 +67,6 @@ def _parts(size: int) -> Iterator[tuple[slice, slice]]:
     for start, end in pairwise(n * size // count for n in range(count + 1)):
         first = max(0, start - MARGIN)
         yield slice(first, end + MARGIN), slice(start - first, end - first)
-
-
-def _softmax(logits: Values) -> Values:
-    shares = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(shares / shares.sum(axis=1, keepdims=True), np.float32)
 
 
 class Network:

@@ -1,6 +1,6 @@
 """Given words beside the words that were heard."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, groupby, islice, product
 from typing import NamedTuple
@@ -74,14 +74,18 @@ def _runs(numbers: list[int]) -> list[list[int]]:
     return [numbers, *([number] for number in numbers)]
 
 
-def _sound_alike(text: Sequence[Segment], said: Sequence[Segment]) -> bool:
+def sound_alike(text: Iterable[str], said: Iterable[str]) -> bool:
     """True for `10` and `ten`, or `their` and `there`."""
 
-    def ways(words: Sequence[Segment]) -> set[tuple[int, ...]]:
-        choices = product(*(pronunciations(word.slot.text) for word in words))
+    def ways(words: Iterable[str]) -> set[tuple[int, ...]]:
+        choices = product(*map(pronunciations, words))
         return {tuple(map(phone_class, chain(*way))) for way in islice(choices, _MOST_WAYS)}
 
     return bool(ways(text) & ways(said))
+
+
+def _sound_alike(text: Sequence[Segment], said: Sequence[Segment]) -> bool:
+    return sound_alike((each.slot.text for each in text), (each.slot.text for each in said))
 
 
 def clarity(logp: Floats, heard: Sequence[Segment]) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from oracy.core.analysis import VOWELS
+from oracy.core.probability import softmax
 from oracy.language.lexicon.dialects import NOTHING, is_native_variant
 from oracy.language.lexicon.near_misses import near_miss
 from oracy.language.lexicon.pronouncing import PHONES
@@ -50,7 +51,7 @@ def wrong_sounds(
     parameters: Parameters, inputs: RaterInputs, scores: Floats, words: Sequence[Judged]
 ) -> dict[int, tuple[str | None, float]]:
     """For the row of each phone that was surely wrong: what was made, if clear, and how sure."""
-    chances = network.softmax(made_logits(parameters, sound_evidence(inputs)))
+    chances = softmax(made_logits(parameters, sound_evidence(inputs)))
     chances[inputs.kinds[:, None] == np.arange(len(MADE))] = 0
     rivals, best = chances.argmax(axis=1), chances.max(axis=1)
     shares = best / (chances.sum(axis=1) + 1e-9)

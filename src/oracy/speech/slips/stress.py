@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from oracy.core.probability import softmax
 from oracy.language.lexicon.dialects import accepted_stresses
 from oracy.language.lexicon.pronouncing import is_listed
 from oracy.speech import network
@@ -47,7 +48,7 @@ def stress_chances(parameters: Parameters, evidence: Sequence[Floats]) -> list[F
     ends, owners = sizes.cumsum(), np.repeat(np.arange(len(sizes)), sizes)
     rows = network.standardized(parameters, "evidence", np.concatenate(evidence))
     logits = stress_logits(parameters, rows, np.column_stack([ends - sizes, ends]), owners)
-    return [network.softmax(each) for each in np.split(logits, ends[:-1])]
+    return [softmax(each) for each in np.split(logits, ends[:-1])]
 
 
 def wrong_stresses(

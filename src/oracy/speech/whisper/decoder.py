@@ -11,9 +11,10 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from oracy.core.analysis import FRAME_SECONDS
+from oracy.core.probability import softmax
 from oracy.core.runtime import session
 from oracy.language.lexicon.tokens import as_filler, split_words
-from oracy.speech.network import Floats, Indices, softmax
+from oracy.speech.network import Floats, Indices
 from oracy.speech.recognizer import Token
 from oracy.speech.whisper.encoder import Encoding
 
