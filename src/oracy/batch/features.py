@@ -91,14 +91,10 @@ def write_features(
     if path:
         tables.check_writable(path)
     collection = with_tasks(inputs, load_form(form), prompt, text)
-    assign_voices(
-        collection,
-        options,
-        check_output=lambda: path and earlier.claim_table(path, collection, about_path(path)),
-    )
-    runner = Runner(collection.responses, options or Options())
     if path:
         outputs = earlier.claim_table(path, collection, about_path(path))
+    assign_voices(collection, options)
+    runner = Runner(collection.responses, options or Options())
     folder = path.parent if path else None
     # What a plug-in prints must not get into the table.
     stdout, thresholds = sys.stdout, thresholds or Thresholds()

@@ -44,13 +44,11 @@ def write_findings(
     if path:
         tables.check_writable(path)
     collection = with_tasks(inputs, load_form(form), prompt, text)
-    assign_voices(
-        collection, options, check_output=lambda: path and earlier.claim_table(path, collection)
-    )
-    responses = collection.responses
-    runner = Runner(responses, options or Options())
     if path:
         outputs = earlier.claim_table(path, collection)
+    assign_voices(collection, options)
+    responses = collection.responses
+    runner = Runner(responses, options or Options())
     with Spool[list[Row]](len(responses), path.parent if path else None) as spool:
 
         def receive(index: int, result: list[Row] | ResponseScore) -> None:
