@@ -4,7 +4,9 @@ import pytest
 from builders import speech
 
 from oracy.core.analysis import Phone
-from oracy.feedback.grammar import grammar_findings
+from oracy.feedback.grammar import grammar_findings, rated
+from oracy.feedback.mishearing import is_guesswork
+from oracy.language.lexicon.pronouncing import pronunciations
 from oracy.language.transcript import analyze_transcript
 
 SISTER = "My sister work in a bank, and she likes her job."
@@ -23,6 +25,14 @@ def doubtful(analysis, index):
         word, confidence=0.15, phones=(Phone("AH", word.start, word.end, gop=-4),)
     )
     return replace(analysis, words=tuple(words))
+
+
+def voiced(word, last_gop=0, confidence=0.8):
+    """With its phones. The last is drawn out if it matches its sound badly."""
+    *names, last = (each.rstrip("012") for each in pronunciations(word.text)[0])
+    phones = [Phone(name, word.start, word.start + 0.08, gop=0) for name in names]
+    last = Phone(last, word.end - (0.3 if last_gop else 0.08), word.end, gop=last_gop)
+    return replace(word, phones=(*phones, last), confidence=confidence)
 
 
 @pytest.mark.parametrize(
@@ -112,6 +122,38 @@ def test_a_coined_form_is_corrected_though_the_recogniser_doubts_it():
     words = [replace(w, confidence=0.25) if w.text == "bringed" else w for w in analysis.words]
     (found,) = grammar_findings(replace(analysis, words=tuple(words)))
     assert found.suggestion == "brought"
+
+
+@pytest.mark.parametrize(
+    "writing",
+    ["If he needs money he might sold the house.", "I think that be a great idea for us."],
+)
+def test_a_word_that_a_soft_clitic_would_mend_is_not_corrected(writing):
+    (found,) = rated(speech(writing))
+    assert is_guesswork(speech(writing), found)
+    assert grammar_findings(speech(writing)) == []
+
+
+def test_an_ending_is_not_asked_for_where_the_sound_may_have_held_it():
+    analysis = speech("We have three rabbit and a dog.")
+    clear, blurred = (
+        replace(
+            analysis,
+            words=tuple(voiced(w, gop * (w.text == "rabbit"), 0.75) for w in analysis.words),
+        )
+        for gop in (0, -4)
+    )
+    assert [each.suggestion for each in grammar_findings(clear)] == ["rabbits"]
+    assert grammar_findings(blurred) == []
+
+
+def test_a_learner_who_is_clearly_heard_gets_every_correction_of_their_transcript():
+    writing = "She teached us since three year, and she give me many advices."
+    analysis = speech(writing)
+    words = [voiced(word) for word in analysis.words]
+    found = grammar_findings(replace(analysis, words=tuple(words)))
+    assert [(each.type, each.said, each.suggestion) for each in found] == corrected(writing)
+    assert len(found) >= 4
 
 
 def test_a_given_transcript_is_not_misheard():

@@ -86,7 +86,14 @@ def heard_right(found: Sequence[int | None], start: int, end: int) -> bool:
 def was_said(analysis: Analysis, said: Sequence[str], finding: Finding) -> bool:
     """Whether the words that were really said call for this correction too."""
     found, start = sources(analysis, said), finding.word_start
-    return heard_right(found, start, max(finding.word_end, start + 1)) and any(
-        (each.start, each.suggestion) == (found[start], finding.suggestion)
-        for each in corrections(Text(said))
-    )
+    end = max(finding.word_end, start + 1)
+    if heard_right(found, start - 2, end + 2):
+        return True
+    if heard_right(found, start, end):
+        place = found[start]
+    elif finding.said and finding.suggestion and start and found[start - 1] is not None:
+        place = found[start - 1] + 1  # `Teach` for `teached` is still mended by `taught`.
+    else:
+        return False
+    made = corrections(Text(said))
+    return any((each.start, each.suggestion) == (place, finding.suggestion) for each in made)

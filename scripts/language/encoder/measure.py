@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -95,18 +96,21 @@ def accuracy(speakers: Sequence[Interview]) -> None:
 
 def main() -> None:
     parser = arguments(__doc__)
+    parser.add_argument("analyses", type=Path, help="from scripts.hear_corpora")
     parser.add_argument("--part", choices=("dev", "test"), default="test")
     options = parser.parse_args()
     data, work, role = options.data, options.work, options.part
-    read = misspoken.read_aloud(data, work, role)
+    read = misspoken.read_aloud(data, options.analyses, role)
     voiced, planted = misspoken.voiced(data, work, role), misspoken.planted(work, role)
     learners, natives = interviews.error_tagged(data), interviews.natives(data)
     agreement("learners", written(judging.parts(learners, role)), detail=True)
     agreement("  turn by turn", written(judging.turns(judging.parts(learners, role))))
     rate("natives", [judging.transcript(part) for part in judging.parts(natives, role)])
     for name, said in {"learners' turns": voiced, "planted": planted}.items():
-        agreement(f"{name}, as written", written(part for _, part in said))
-        agreement(f"{name}, spoken", [(part, placed(analysis, part)) for analysis, part in said])
+        for accented, voice in enumerate(("clear", "accented")):
+            own = [each for each in said if each.accented == accented]
+            agreement(f"{name}, {voice}, as written", written(each.part for each in own))
+            agreement("  and spoken", [(e.part, placed(e.analysis, e.part)) for e in own])
     misheard("read aloud", read)
     misheard("  with no guard", [(replace(a, recognizer="transcript"), said) for a, said in read])
     accuracy([each for each in learners + natives if each.role == role])

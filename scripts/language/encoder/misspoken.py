@@ -8,20 +8,23 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from itertools import islice
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import soxr
 
 from oracy.core.analysis import Analysis
 from oracy.core.audio import RATE, read_audio
+from oracy.feedback.grammar import grammar_findings
+from oracy.formats.analysis_json import loads
 from oracy.language.lexicon.pronouncing import pronunciations
 from oracy.language.lexicon.tokens import split_words
 from oracy.language.syntax.text import Text
-from oracy.speech.identity import identity
-from oracy.speech.listener import Listener
+from oracy.speech.identity import HEADS, identity
+from scripts.hear_corpora import listener
 from scripts.hearing import splice
 from scripts.hearing.corpora import rows
 from scripts.hearing.stages import gathered, in_parallel, stage
@@ -33,68 +36,88 @@ from scripts.language.interviews import Part
 Reading = tuple[Analysis, list[str]]
 """What was heard, and what was said."""
 
-TURNS = {"dev": 70, "test": 50}
+TURNS = {"dev": 240, "test": 100}
 _ENDINGS = ("S", "Z")
-_listener = cache(lambda: Listener(threads=1))
 
 
-def read_aloud(data: Path, work: Path, role: str) -> list[Reading]:
+class Said(NamedTuple):
+    analysis: Analysis
+    part: Part
+    accented: bool
+
+
+def read_aloud(data: Path, analyses: Path, role: str) -> list[Reading]:
     """The sentences as heard with no text. Two speakers in five are for `dev`."""
-    return stage(_path(work, f"read-{role}"), lambda: in_parallel(_read, _rows(data, role)))
+    return [_reading(analyses, row) for row in _rows(data, role)]
 
 
-def spliced(data: Path, work: Path, role: str) -> list[Reading]:
-    """Those sentences again, each with one mistake."""
+def spliced(data: Path, work: Path, analyses: Path) -> list[Reading]:
+    """Those for `dev` again, each with one mistake, and heard by weights that lack the speaker."""
     speakers = defaultdict(list)
-    for row, reading in zip(_rows(data, role), read_aloud(data, work, role), strict=True):
-        speakers[row.speaker].append((row.audio, *reading))
-    return stage(_path(work, f"spliced-{role}"), lambda: gathered(_misread, [*speakers.values()]))
+    for row in _rows(data, "dev"):
+        speakers[work / f"fold-{row.fold}", row.speaker].append(
+            (row.audio, *_reading(analyses, row))
+        )
+    jobs = [(heads, sentences) for (heads, _), sentences in sorted(speakers.items())]
+    return stage(_path(work, "spliced"), lambda: gathered(_misread, jobs))
 
 
-def voiced(data: Path, work: Path, role: str) -> list[tuple[Analysis, Part]]:
-    """Turns of the tagged learners. Half are said with an accent."""
-    parts = judging.turns(judging.parts(interviews.error_tagged(data), role))
-    parts = Random(0).sample([part for part in parts if 20 <= len(part.words) <= 80], TURNS[role])
+def voiced(data: Path, work: Path, role: str) -> list[Said]:
+    """Short turns of the tagged learners, of those that get a correction as text."""
+
+    def chosen() -> list[Part]:
+        learners = interviews.error_tagged(data)
+        parts = judging.parts(learners, role) + judging.parts(learners, "train") * (role == "dev")
+        turns = [part for part in judging.turns(parts) if part.errors and len(part.words) <= 30]
+        Random(0).shuffle(turns)
+        corrected = (part for part in turns if grammar_findings(judging.transcript(part)))
+        return list(islice(corrected, TURNS[role]))
+
+    parts = stage(work / "misspoken" / f"turns-{role}.pickle", chosen)
     scripts = [" ".join(w.text + "." * w.ends_sentence for w in part.words) for part in parts]
-    return _said(_path(work, f"voiced-{role}"), scripts, parts)
+    return _said(work, f"voiced-{role}", scripts, parts)
 
 
-def planted(work: Path, role: str) -> list[tuple[Analysis, Part]]:
-    return _said(_path(work, f"planted-{role}"), *zip(*corpora.planted(role), strict=True))
+def planted(work: Path, role: str) -> list[Said]:
+    return _said(work, f"planted-{role}", *zip(*corpora.planted(role), strict=True))
 
 
 def _path(work: Path, name: str) -> Path:
-    return work / identity("whisper").replace("/", "-") / f"{name}.pickle"
+    return work / "misspoken" / identity("whisper").replace("/", "-") / f"{name}.pickle"
 
 
 def _rows(data: Path, role: str) -> list:
-    own = [row for row in rows(data, "read-aloud") if (row.fold < 2) == (role == "dev")]
-    return own if role == "dev" else own[::2]
+    return [row for row in rows(data, "read-aloud") if (row.fold < 2) == (role == "dev")]
 
 
-def _hear(samples: np.ndarray) -> Analysis:
-    return _listener().analyze(samples.astype(np.float32), id="")
+def _hear(samples: np.ndarray, heads: Path = HEADS) -> Analysis:
+    return listener(heads).analyze(samples.astype(np.float32), id="")
 
 
-def _read(row) -> Reading:
-    return _hear(read_audio(row.audio)), split_words(row.text)
+def _reading(analyses: Path, row) -> Reading:
+    saved = analyses / "read-aloud-no-text" / f"{row.id}.json"
+    return loads(saved.read_bytes()), split_words(row.text)
 
 
-def _said(path: Path, scripts: Sequence[str], parts: Sequence[Part]) -> list[tuple[Analysis, Part]]:
-    heard = stage(path, lambda: in_parallel(_say, list(enumerate(scripts))))
-    return list(zip(heard, parts, strict=True))
+def _said(work: Path, name: str, scripts: Sequence[str], parts: Sequence[Part]) -> list[Said]:
+    """Two voices take turns, and one script in three is said with an accent."""
+    jobs = [(script, number % 2, number % 3 == 2) for number, script in enumerate(scripts)]
+    sounds = stage(work / "misspoken" / f"{name}.pickle", lambda: in_parallel(_say, jobs))
+    heard = stage(_path(work, name), lambda: in_parallel(_hear, sounds))
+    return list(map(Said, heard, parts, (accented for *_, accented in jobs)))
 
 
-def _say(job: tuple[int, str]) -> Analysis:
+def _say(job: tuple[str, int, bool]) -> np.ndarray:
     from scripts.scoring import voices  # Piper is slow to import.
 
-    number, script = job
-    said = voices.say(script, (voices.WOMAN, voices.MAN)[number % 2], accented=number % 4 > 1)
-    return _hear(soxr.resample(said, voices.RATE, RATE))
+    script, voice, accented = job
+    said = voices.say(script, (voices.WOMAN, voices.MAN)[voice], accented=accented)
+    return soxr.resample(said, voices.RATE, RATE).astype(np.float16)
 
 
-def _misread(sentences: Sequence[tuple[Path, Analysis, list[str]]]) -> list[Reading]:
+def _misread(job: tuple[Path, Sequence[tuple[Path, Analysis, list[str]]]]) -> list[Reading]:
     """One speaker's sentences. A wrong word is taken from another of them."""
+    heads, sentences = job
     cut, stock = [], {}
     for audio, analysis, said in sentences:
         if not analysis.words or not all(word.phones for word in analysis.words):
@@ -114,7 +137,7 @@ def _misread(sentences: Sequence[tuple[Path, Analysis, list[str]]]) -> list[Read
             ((_, at, wrong),) = rng.choices(choices, [rate**0.5 for rate, _, _ in choices])
             samples, _ = splice.join([*pieces[: sure[at]], *wrong, *pieces[sure[at] + 1 :]])
             words = [*said[:at], *(piece.text for piece in wrong), *said[at + 1 :]]
-            readings.append((_hear(samples), words))
+            readings.append((_hear(samples, heads), words))
     return readings
 
 

@@ -15,6 +15,8 @@ from oracy.measures.sample import Sample
 
 Cues = dict[str, float]
 
+HEARD_RIGHT = 0.6
+"""How likely it must be that the error is the speaker's."""
 # How soon after a mistake the right word is taken for its repair. Articles recur by chance.
 _REPAIRED_WITHIN, _SMALL_REPAIRED_WITHIN = 5, 2
 _EDITING_TERMS = word_set("sorry mean")
@@ -24,18 +26,20 @@ def grammar_findings(analysis: Analysis) -> list[Finding]:
     """In the order of the words. A text that was read or repeated is not the speaker's grammar."""
     if analysis.text:
         return []
-    right, heard = (stored.CueWeights.load(name) for name in ("corrections", "heard-right"))
-    least = stored.load("corrections")["least"]
+    heard, least = stored.CueWeights.load("heard-right"), stored.load("corrections")["least"]
+    recognized = analysis.timed and analysis.recognizer != "transcript"
     findings = []
-    for finding, wording in candidates(analysis):
-        sure, clear = right.probability(wording), 1.0
-        if analysis.timed and analysis.recognizer != "transcript":
-            if is_guesswork(analysis, finding):
-                continue
-            clear = heard.probability(hearing_cues(analysis, finding))
-        if sure * clear >= least:
-            findings.append(replace(finding, confidence=round(sure * clear, 3)))
+    for finding in (each for each in rated(analysis) if each.confidence >= least):
+        clear = heard.probability(hearing_cues(analysis, finding)) if recognized else 1.0
+        if clear >= HEARD_RIGHT and not (recognized and is_guesswork(analysis, finding)):
+            findings.append(replace(finding, confidence=round(finding.confidence * clear, 3)))
     return findings
+
+
+def rated(analysis: Analysis) -> list[Finding]:
+    """The candidates, each with the probability that it is right if its words were heard right."""
+    right = stored.CueWeights.load("corrections")
+    return [replace(each, confidence=right.probability(own)) for each, own in candidates(analysis)]
 
 
 def candidates(analysis: Analysis) -> Iterator[tuple[Finding, Cues]]:

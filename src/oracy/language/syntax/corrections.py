@@ -8,7 +8,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from oracy.language.lexicon import trigram
 from oracy.language.lexicon.word_classes import AUXILIARIES, word_set
 from oracy.language.syntax import edits
 from oracy.language.syntax.edits import CHANGES, DELETE, INSERTIONS, KEEP, OTHER
@@ -21,6 +20,8 @@ _FIRST_EDIT = 2  # After KEEP and OTHER.
 _PAST = word_set("was were had did didn't wasn't weren't could couldn't would")
 _PAST_TIMES = _PAST | word_set("yesterday last ago")
 _TENSE_REACH = 40
+# A speaker with few errors is corrected more warily. More than these may be garbled words.
+_USUAL_ERRORS = 0.1
 _UNINFLECTED = word_set("be been being")
 _UNCOUNTED = {
     "many": "a lot of",
@@ -93,17 +94,15 @@ def cues(text: Text, correction: Correction) -> dict[str, float]:
     end = max(correction.end, start + 1)
     near = encoded[max(0, start - 2) : end + 2]
     unmended = near.changes[:, CHANGES.index(OTHER)] + near.insertions[:, INSERTIONS.index(OTHER)]
-    said, suggested = text.words[start : correction.end], correction.suggestion.split()
-    before, after = (trigram.fit(text.words, start, correction.end, w) for w in (said, suggested))
-    shape = "change" if said and suggested else "deletion" if said else "insertion"
+    changed = "change" if correction.suggestion else "deletion"
+    shape = changed if start < correction.end else "insertion"
+    around = float(encoded.error[max(0, start - 30) : end + 30].mean())
     return {
         correction.type: 1.0,
         shape: 1.0,
-        # The trigrams have met far more English than the encoder's updates have.
-        f"gain by {shape}": min(max(after - before, -6), 10) / 3,
         "edit": log_odds(correction.probability),
         "error": log_odds(float(encoded.error[start:end].max())),
-        "errors all round": float(encoded.error[max(0, start - 30) : end + 30].mean()) * 10,
+        "errors all round": min(around / _USUAL_ERRORS, 1),
         "unmended nearby": float(unmended.max()),
         "abandoned nearby": float(near.abandoned.max()),
         "nonsense nearby": float(near.nonsense.max()),
