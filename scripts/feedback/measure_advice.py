@@ -145,7 +145,7 @@ def cases(data, part):
     for row in rows(data, "audiobooks"):
         if (row.fold == 0) == (part == "test") and 30 <= len(row.text.split()) <= 45:
             readers[row.speaker].append(row)
-    for number, (row, *_) in enumerate(_spread(list(readers.values()), 2 * count)):
+    for number, (*_, row) in enumerate(_spread(list(readers.values()), 2 * count)):
         yield Case(NONE, row.audio, Task(text=row.text))
         if number % 2 == 0:
             yield from (Case(name, row.audio, Task(text=row.text), True) for name in OF_READINGS)

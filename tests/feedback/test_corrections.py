@@ -20,6 +20,7 @@ def finding(type, said, better, at=0):
         ("agreement", "my sister and i", "is", "are", "For more than one"),
         ("tense", "i wish i", "can", "could", "takes “could”"),
         ("plural", "many", "advices", "advice", "We do not count “advice”"),
+        ("plural", "me", "many advices", "a lot of advice", "We do not count “advice”"),
         ("plural", "three", "year", "years", "more than one"),
         ("plural", "two", "childs", "children", "The plural of “child” is “children”"),
         ("plural", "every", "days", "day", "After “every”, use the singular"),
@@ -67,3 +68,16 @@ def test_a_better_phrase_keeps_no_filler_and_no_error_that_its_neighbour_correct
     )
     assert second.better == "she taught us for three years"
     assert (first.start, first.end) == (0.0, 2.8)
+
+
+@pytest.mark.parametrize(
+    ("writing", "error", "better"),
+    [
+        ("we eat at noon and she don't like it", ("don't", "doesn't", 6), "she doesn't like it"),
+        ("we met in high school he teach art", ("teach", "teaches", 6), "he teaches art"),
+        ("my sister and i was late", ("was", "were", 4), "sister and I were late"),
+    ],
+)
+def test_a_phrase_starts_at_its_subject(writing, error, better):
+    result = ResponseScore("r", Status.SCORED, findings=(finding("agreement", *error),))
+    assert corrections(Answer(result, speech(writing)))[0].better == better

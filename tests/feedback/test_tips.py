@@ -7,6 +7,7 @@ from oracy.core.analysis import Disfluency, Outcome, Phone
 from oracy.core.findings import Finding, FindingKind
 from oracy.core.results import ResponseScore, Status
 from oracy.core.task import Task
+from oracy.feedback.advice.strengths import smooth_run
 from oracy.feedback.tips import advise, scored_answers
 from oracy.language.lexicon.pronouncing import pronunciations
 
@@ -189,6 +190,20 @@ def test_one_correction_is_no_pattern_in_a_strong_answer():
     ]
 
 
+def test_one_doubtful_correction_is_no_tip():
+    doubtful = (replace(tense(3, "go", "went"), confidence=0.45),)
+    assert (
+        titles(result(spoken(PAST), {"proficiency": 5, "language_use": 5}, findings=doubtful)) == []
+    )
+
+
+def test_fillers_among_guesses_are_placed_by_the_clock_and_the_task():
+    guesses = result(spoken("my? uncle? runs? um a? um small? um bakery? um at? um five?"))
+    assert (
+        "for example at 0:01 in task 2." in advice(result(spoken(STRONG)), guesses).tips[0].advice
+    )
+
+
 def test_a_speaker_who_joins_ideas_is_not_told_to():
     assert titles(result(spoken(STRONG), {"language_use": 3, "subordination": 0.1})) == []
 
@@ -230,6 +245,44 @@ def test_a_skipped_phrase_is_quoted_whole_and_a_long_list_says_that_it_goes_on()
 def test_a_broken_sentence_is_not_praised():
     broken = spoken("i no like study because i am think it is bored")
     assert advice(result(broken)).strength.title != "You joined your ideas"
+
+
+def test_no_part_of_a_faulty_sentence_is_praised():
+    script = "we want to start a new club for people who likes old films"
+    assert smooth_run(scored_answers([result(spoken(script.replace("likes", "like")))]))
+    assert not smooth_run(scored_answers([result(spoken(script))]))
+
+
+def test_short_everyday_words_are_not_called_advanced():
+    found = advice(result(spoken("we had chips and gum and then we fixed the gear and the torch")))
+    assert found.strength.title != "You used advanced words"
+
+
+def test_a_speaker_who_uses_that_is_not_asked_for_which():
+    script = "i have a dog that barks at every car and a cat that sleeps all day in the small box "
+    [tip] = advice(result(spoken(f"{script} by the door"), {"language_use": 3})).tips
+    assert tip.title == "Try new kinds of sentence" and "which" not in tip.advice
+
+
+def test_a_garbled_sentence_is_not_quoted():
+    def more(script):
+        return advice(result(spoken(script), {"specificity": 0.1})).tips[0].advice
+
+    assert "after “my brother lives near the station”" in more("my brother lives near the station")
+    assert "after" not in more("anything else for describing me")
+
+
+def test_empty_words_are_named_before_the_lack_of_detail_that_they_cause():
+    script = f"{STRONG} it is good bread and a good job and a very good thing in a very nice town"
+    thin = result(spoken(script), {"specificity": 0.2}, held_by="topic_development_score")
+    assert titles(thin) == ["Choose more exact words", "Say more"]
+
+
+def test_one_doubt_about_stress_is_no_fault_in_speech_as_clear_as_a_natives():
+    found = (Finding(FindingKind.STRESS, "syllable", 5, 6, "ba-KER-y", "BA-ker-y", 0.9),)
+    assert titles(result(spoken(STRONG), findings=found)) == []
+    learner = result(spoken(STRONG), {"pronunciation": 8}, findings=found)
+    assert titles(learner) == ["Stress the right part of the word"]
 
 
 def test_a_test_names_the_task_that_needs_the_tip():

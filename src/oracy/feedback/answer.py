@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, takewhile
+from math import fsum
 
 from oracy.core.analysis import Analysis, Kind, Outcome, Word
 from oracy.core.findings import Finding, FindingKind
 from oracy.core.results import ResponseScore
-from oracy.feedback.spelling import Spelt, spell
+from oracy.feedback.spelling import Spelt, is_withheld, spell
 from oracy.language.lexicon.word_classes import INTERJECTIONS
 from oracy.measures.message import message, message_words
 from oracy.measures.sample import Sample
@@ -18,6 +19,7 @@ SURELY_HEARD = 0.6
 """The recogniser's confidence from which a word may be quoted as the speaker's."""
 ASSENT = INTERJECTIONS | {"yes", "no"}
 _STOPS = frozenset(".?!")
+_FEWEST_ERRORS = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +96,14 @@ class Answer:
         word = self.words[at]
         if self.scripted:
             return word.outcome != Outcome.INSERTED
-        return word.confidence >= SURELY_HEARD and self.oddities.get(at, 0) < 0.5
+        believed = word.confidence >= SURELY_HEARD and not is_withheld(word)
+        return believed and self.oddities.get(at, 0) < 0.5
+
+    def is_sound(self, places: Sequence[int]) -> bool:
+        """These words were surely heard, and are unlikely to hold an error among them."""
+        expected = fsum(self.doubts.get(at, 0) for at in places)
+        right = expected < _FEWEST_ERRORS and self.faulted.isdisjoint(places)
+        return right and all(map(self.is_sure, places))
 
     def phrase(self, places: Iterable[int]) -> str:
         spelt = [self.spelt[at] for at in places]
@@ -136,17 +145,13 @@ class Answer:
         return [*reversed([*left]), *own, *(at for _, at in right)]
 
     def is_statement(self, sentence: Sequence[int]) -> bool:
-        """It was surely heard, and is neither a question nor a reply to somebody else's."""
+        """It is sound, and is neither a question nor a reply to somebody else's."""
         asks = "?" in self.spelt[sentence[-1]].after
         replies = self.words[sentence[0]].text in ASSENT
         whole = sentence[-1] - sentence[0] == len(sentence) - 1
-        return whole and not (asks or replies) and all(map(self.is_sure, sentence))
+        return whole and not (asks or replies) and self.is_sound(sentence)
 
     def clock(self, at: int) -> str:
         """Where a word ends in the recording, as a player shows it."""
         minutes, seconds = divmod(int(self.words[at].end), 60)
         return f"{minutes}:{seconds:02}"
-
-    def sureness(self, places: Iterable[int]) -> int:
-        """How good a quotation these words make."""
-        return sum(1 if self.is_sure(at) else -2 for at in places)

@@ -3,18 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from oracy.core.findings import Finding, FindingKind
 from oracy.feedback.answer import Answer
 from oracy.feedback.patterns import Pattern, pattern_of, reason_for
-from oracy.feedback.spelling import capitalized
-from oracy.language.lexicon.word_classes import AUXILIARIES, SUBJECTS, is_content, word_set
+from oracy.feedback.spelling import capitalized, is_withheld
+from oracy.language.lexicon.word_classes import (
+    AUXILIARIES,
+    CONNECTIVES,
+    INTERJECTIONS,
+    SUBJECTS,
+    is_content,
+    word_set,
+)
 
 _BEFORE, _AFTER, _LEAD_UP = 3, 4, 8
 _DOUBTED = 0.4
-_OBJECTS = word_set("me him us them it something everything")
+_OBJECTS = word_set("me him us them it you")
+_LAST_WORDS = _OBJECTS | word_set("something everything")
 
 
 class Part(NamedTuple):
@@ -57,31 +65,58 @@ def by_pattern(found: Iterable[Correction]) -> list[tuple[Pattern, list[Correcti
 
 
 def _phrase(answer: Answer, own: Finding) -> list[int]:
-    """The learner is told to say it, so it must hold no other error, and end as a phrase does."""
-
+    """The learner is told to say it, so it must hold no other error, and be a phrase."""
     start, end = own.word_start, own.word_end
     around = answer.around(start, end, _BEFORE, _AFTER)
     texts = {at: answer.words[at].text for at in around}
 
     def is_fit(at: int) -> bool:
+        if at in answer.faulted:
+            return True
+        # The correction itself vouches for the hearing of the words beside it.
+        beside = at in (start - 1, end) and not is_withheld(answer.words[at])
         # The word that a missing or an extra one leads to is doubted for that very reason.
-        explained = at in answer.faulted or (at == end and not own.suggestion)
+        explained = at == end and not own.suggestion
         governs = not is_content(texts[at]) and (at == start - 1 or texts[at] in AUXILIARIES)
-        return answer.is_sure(at) and (explained or governs or answer.doubts.get(at, 0) < _DOUBTED)
-
-    def can_end(at: int) -> bool:
-        return is_content(texts[at]) or texts[at] in _OBJECTS
+        right = explained or governs or answer.doubts.get(at, 0) < _DOUBTED
+        return right and (beside or answer.is_sure(at)) and texts[at] not in INTERJECTIONS
 
     left = list(takewhile(is_fit, (at for at in reversed(around) if at < start)))
-    subject = next((n for n, at in enumerate(left) if n and texts[at] in SUBJECTS), len(left))
-    # A question's subject follows the verb that governs it: `did you go`.
-    inverted = any(texts[at] in AUXILIARIES for at in left[subject + 1 : subject + 2])
-    left = left[: subject + 1 + inverted]
     right = list(takewhile(is_fit, (at for at in around if at >= end)))
-    right = right[: next((n for n, at in enumerate(right) if n and texts[at] in SUBJECTS), None)]
-    while right and not can_end(right[-1]) and (right[1:] or start < end):
-        right.pop()
-    return [*reversed(left), *range(start, end), *right] or around
+    left = left[: _leading([texts[at] for at in left], own)]
+    right = right[: _following([texts[at] for at in right], own)]
+    if not left and not right:
+        return answer.around(start, end, 1, 0) or around
+    return [*reversed(left), *range(start, end), *right]
+
+
+def _leading(words: list[str], own: Finding) -> int:
+    """How many of the words before it, nearest first, belong to its phrase."""
+    # What stands before `and` is another clause, unless it is half of a plural subject.
+    plural = own.type == "agreement" and not own.suggestion.removesuffix("n't").endswith("s")
+    for n, word in enumerate(words):
+        if word in CONNECTIVES and n and not plural:
+            return n
+        if word in _OBJECTS - SUBJECTS and not any(map(is_content, words[n:])):
+            return n
+        # What tells the time of a verb stands before its subject: `last year we go`.
+        if word in SUBJECTS and (n or not (plural or word in _OBJECTS or own.type == "tense")):
+            # A question's subject follows the verb that governs it: `did you go`.
+            return n + 1 + (not AUXILIARIES.isdisjoint(words[n + 1 : n + 2]))
+    return len(words)
+
+
+def _following(words: list[str], own: Finding) -> int:
+    """How many of the words after it: to the next subject, and so that it ends as a phrase does."""
+    starts = (
+        n
+        for n, (before, word) in enumerate(pairwise(words), 1)
+        if word in SUBJECTS and (word != "it" or is_content(before))
+    )
+    words = words[: next(starts, None)]
+    ends = (n for n, word in enumerate(words, 1) if is_content(word) or word in _LAST_WORDS)
+    # A missing word is shown before the one that needs it.
+    return max(ends, default=int(bool(words) and not own.said))
 
 
 def _correction(answer: Answer, own: Finding, found: list[Finding]) -> Correction:

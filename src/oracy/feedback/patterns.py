@@ -160,8 +160,8 @@ def _article(finding: Finding, setting: _Setting) -> str | None:
 
 def _plural(finding: Finding, setting: _Setting) -> str | None:
     said, better = finding.said, finding.suggestion
-    if better in _UNCOUNTABLE:
-        return f"We do not count “{better}”, so it has no plural."
+    if (noun := better.rpartition(" ")[2]) in _UNCOUNTABLE:
+        return f"We do not count “{noun}”, so it has no plural."
     if said in made_up(said, "NNS") and better == inflect(said, "NNS"):
         return f"The plural of “{inflect(said, 'NN')}” is “{better}”."
     if better == inflect(said, "NNS"):
@@ -177,7 +177,7 @@ def _agreement(finding: Finding, setting: _Setting) -> str | None:
     plural = better in ("are", "were", "aren't", "weren't")
     fitting = {"i": not singular and not plural, "he": singular, "she": singular}
     fitting |= dict.fromkeys(("you", "we", "they"), not singular)
-    if fitting.get(subject) and "and" not in setting.earlier[-1:]:
+    if fitting.get(subject) and (singular or "and" not in setting.earlier[-1:]):
         return f"With “{subject.replace('i', 'I')}”, use “{better}”."
     if singular and subject not in fitting:
         return f"For one person or thing, use “{better}”."

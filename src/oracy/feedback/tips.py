@@ -17,12 +17,14 @@ from oracy.feedback.answer import Answer
 
 MOST_TIPS = 3
 LEAST_NEED = 0.15
-DELIVERY, LANGUAGE, CONTENT = "delivery_score", "language_use_score", "topic_development_score"
+DELIVERY, LANGUAGE = ("delivery_score",), ("language_use_score",)
+CONTENT = ("topic_development_score",)
 
 
 class _Rule(NamedTuple):
     check: Check
-    trait: str
+    traits: tuple[str, ...]
+    """Those that the tip would raise."""
     scripted: bool | None = None
     """The kind of task that it is for; None for both."""
 
@@ -36,7 +38,8 @@ _FAULTS = (
     _Rule(content.development, CONTENT, False),
     _Rule(language.grammar, LANGUAGE, False),
     _Rule(language.sentences, LANGUAGE, False),
-    _Rule(language.plain_words, LANGUAGE, False),
+    # Exact words are details too.
+    _Rule(language.plain_words, LANGUAGE + CONTENT, False),
     _Rule(pronunciation.omissions, DELIVERY, True),
     _Rule(pronunciation.misreadings, DELIVERY, True),
     _Rule(pronunciation.unclear_words, DELIVERY),
@@ -85,7 +88,7 @@ def scored_answers(results: Iterable[ResponseScore | None]) -> list[Answer]:
 
 def advise(answers: Answers) -> Advice:
     found = [
-        (tip.need * _leverage(rule.trait, own), rule.check, tip)
+        (tip.need * max(_leverage(trait, own) for trait in rule.traits), rule.check, tip)
         for rule, own, tip in _checked(_FAULTS, answers)
         if tip.need >= LEAST_NEED
     ]

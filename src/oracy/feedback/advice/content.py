@@ -6,9 +6,8 @@ from dataclasses import replace
 from functools import wraps
 from itertools import groupby
 
-from oracy.feedback.advice.tip import Answers, Check, Tip, counted, listed, ramp
+from oracy.feedback.advice.tip import Answers, Check, Tip, counted, fullness, listed, ramp
 from oracy.feedback.answer import Answer
-from oracy.feedback.spelling import is_withheld
 from oracy.language.lexicon import trigram
 from oracy.language.lexicon.word_classes import is_content, stem
 from oracy.language.meaning import overlap, stock, topic
@@ -152,7 +151,11 @@ def development(answer: Answer) -> Tip | None:
         ending = answer.evidence(answer.meant[-1], answer.meant[-1] + 1, 4, 0)
         evidence = f"You spoke for about {time}."
         # Speech that runs into the end of its recording was not ended by the speaker.
-        if len(ending) > 2 and "cut-short" not in answer.result.advisories:
+        if (
+            len(ending) > 2
+            and fullness(answer, ending)
+            and "cut-short" not in answer.result.advisories
+        ):
             evidence = f"You spoke for about {time}, and ended with {answer.quote(ending)}."
     else:
         evidence = f"Your {len(answer.meant)} words gave fewer details than a strong answer does."
@@ -174,7 +177,6 @@ def _content(answer: Answer, places: Sequence[int]) -> list[int]:
         if is_content(text := answer.words[at].text)
         and trigram.is_known(text)
         and answer.is_sure(at)
-        and not is_withheld(answer.words[at])
     ]
 
 

@@ -7,7 +7,18 @@ from math import fsum
 from typing import NamedTuple
 
 from oracy.core.analysis import VOWELS, Disfluency, Kind, Outcome, Span
-from oracy.feedback.advice.tip import Answers, Tip, mean_feature, per_word, ramp, times
+from oracy.feedback.advice.tip import (
+    Answers,
+    Place,
+    Tip,
+    example,
+    fullness,
+    mean_feature,
+    per_word,
+    ramp,
+    times,
+    when,
+)
 from oracy.feedback.answer import ASSENT, Answer
 from oracy.language.lexicon import trigram
 from oracy.language.lexicon.word_classes import (
@@ -42,7 +53,7 @@ def pauses(answers: Answers) -> Tip | None:
 
     def before(answer: Answer, stop: Hesitation) -> list[int]:
         places = answer.evidence(stop.after, stop.after + 1, 3, 0)
-        return places if sum(at in answer.meant for at in places) > 1 else []
+        return places if fullness(answer, places) else []
 
     # The advice is to rest between ideas, so a stop inside one is the better example.
     longest = max(stop.gap.duration for _, stop in found)
@@ -51,7 +62,7 @@ def pauses(answers: Answers) -> Tip | None:
         key=lambda pair: (bool(before(*pair)), (1 + pair[1].inside) * pair[1].gap.duration),
     )
     places = before(answer, stop)
-    where = f"after {answer.quote(places)}" if places else f"at {answer.clock(stop.after)}"
+    where = f"after {answer.quote(places)}" if places else when(Place(answer, stop.after), answers)
     evidence = f"You stopped for {stop.gap.duration:.1f} seconds {where}."
     if found[1:]:
         evidence += f" We counted {len(found)} long stops, of {lost:.0f} seconds in all."
@@ -79,7 +90,7 @@ def hesitations(answer: Answer) -> Iterator[Hesitation]:
 
 def fillers(answers: Answers) -> Tip | None:
     found = [
-        (each, each.evidence(at, at + 1, 2, 2))
+        Place(each, at)
         for each in answers
         for at, word in enumerate(each.words)
         # `Uh huh` is a way to agree.
@@ -87,9 +98,11 @@ def fillers(answers: Answers) -> Tip | None:
     ]
     if len(found) < 3:
         return None
+    phrases = [(each, each.evidence(at, at + 1, 2, 2)) for each, at in found]
+    evidence = example(phrases) or _first(found[0], answers)
     return Tip(
         "Say “uh” and “um” less",
-        f"We heard “uh” or “um” {times(len(found))}{_example(found)}. When you need time, "
+        f"We heard “uh” or “um” {times(len(found))}{evidence}. When you need time, "
         "finish the phrase first, and then take a short, silent breath.",
         ramp(per_word(len(found), answers), 0.03, 0.17),
     )
@@ -99,31 +112,27 @@ def restarts(answers: Answers) -> Tip | None:
     runs = [(each, run) for each in answers for run in _abandoned(each)]
     if len(runs) < 3:
         return None
-    # A word that was said twice is plainer evidence than one that was replaced.
+    # Words that were replaced make a garbled example, and may only have been misheard.
     twice = [pair for pair in runs if pair[0].words[pair[1][0]].disfluency == Disfluency.REPETITION]
-    found = [[(each, _restart(each, run)) for each, run in group] for group in (twice, runs)]
+    phrases = [(each, _restart(each, run)) for each, run in twice]
+    answer, run = (twice or runs)[0]
+    evidence = example(phrases) or _first(Place(answer, run[0]), answers)
     return Tip(
         "Say it once",
-        f"You went back and started again {times(len(runs))}{_example(*found)}. Think of a "
+        f"You went back and started again {times(len(runs))}{evidence}. Think of a "
         "few words first, and then say them to the end. A small mistake does not need a new start.",
-        ramp(per_word(len(runs), answers), 0.03, 0.11),
+        ramp(per_word(len(runs), answers), 0.025, 0.1),
     )
+
+
+def _first(place: Place, answers: Answers) -> str:
+    return f", for example {when(place, answers)}" if place.answer.analysis.timed else ""
 
 
 def _restart(answer: Answer, run: list[int]) -> list[int]:
     """The words that were given up, and those that took their place."""
     places = answer.evidence(run[0], run[-1] + 1, 1, len(run) + 1)
     return places if len(run) <= _LONGEST_START and run[-1] in places[:-1] else []
-
-
-def _example(*groups: list[tuple[Answer, list[int]]]) -> str:
-    """The fullest phrase of the first group that has one, if any was surely heard."""
-    for phrases in groups:
-        sizes = [sum(at in answer.meant for at in places) for answer, places in phrases]
-        if max(sizes, default=0) > 1:
-            answer, places = phrases[sizes.index(max(sizes))]
-            return f", as in {answer.quote(places)}"
-    return ""
 
 
 def _abandoned(answer: Answer) -> Iterator[list[int]]:
@@ -160,17 +169,19 @@ def pace(answers: Answers) -> Tip | None:
 def melody(answers: Answers) -> Tip | None:
     enough = [each for each in answers if len(each.meant) >= FEWEST_WORDS]
     semitones = mean_feature(enough, "pitch_variation")
-    sentences = [(each, places[:8]) for each in enough for places in each.sentences]
-    if semitones is None or not sentences:
+    if semitones is None:
         return None
-    answer, places = max(sentences, key=lambda pair: pair[0].sureness(pair[1]))
-    key = min(
-        places,
-        key=lambda at: (not is_content(text := answer.words[at].text), trigram.zipf(text)),
-    )
+    openings = [(each, places[:n]) for each in enough for places in each.sentences for n in (5, 8)]
+    sound = [pair for pair in openings if pair[0].is_sound(pair[1]) and fullness(*pair)]
+    said, key = "each sentence", "its most important word"
+    if sound:
+        answer, places = max(sound, key=lambda pair: fullness(*pair))
+        texts = {at: text for at in places if is_content(text := answer.words[at].text)}
+        said = answer.quote(places)
+        key = answer.quote([min(texts, key=lambda at: trigram.zipf(texts[at]))])
     return Tip(
         "Make key words stand out",
-        f"Your voice stayed close to one note. Say {answer.quote(places)} again, and make "
-        f"{answer.quote([key])} higher and longer than the words around it.",
+        f"Your voice stayed close to one note. Say {said} again, and make {key} higher and "
+        "longer than the words around it.",
         0.8 * ramp(semitones, 1.6, 0.7),
     )

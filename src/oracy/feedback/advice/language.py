@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from itertools import pairwise
+from math import fsum
 
 from oracy.feedback.advice.tip import (
     Answers,
     Place,
     Tip,
     counted,
+    example,
     mean_feature,
     per_word,
     ramp,
@@ -22,23 +24,21 @@ LINKS = word_set("because although though while whereas unless if when whenever 
 _WIDE_RANGE = 7.0
 _STRONG = {"language_use": _WIDE_RANGE, "proficiency": 8.5}
 _SHORT_CLAUSE = 7.0
-# What a word says little of, and what might say more.
+_SURE = 0.55
+# Each example has its own noun, since it may not suit the speaker's.
 _PLAIN = {
-    "good": "“useful”, “friendly” or “delicious”",
-    "nice": "“kind”, “comfortable” or “beautiful”",
-    "bad": "“harmful”, “boring” or “unfair”",
-    "big": "“huge”, “wide” or “crowded”",
-    "fun": "“exciting”, “relaxing” or “amusing”",
-    "happy": "“proud”, “relaxed” or “excited”",
-    "very": "one strong word: “huge” for “very big”, or “tiny” for “very small”",
-    "really": "one strong word: “excellent” for “really good”",
-    "thing": "the name of the thing",
-    "things": "the names of the things",
-    "stuff": "the names of the things",
-}
+    "good": "a good meal is “delicious”, and good advice is “useful”",
+    "nice": "a nice person is “kind”, and a nice chair is “comfortable”",
+    "bad": "a bad film is “boring”, and a bad rule is “unfair”",
+    "big": "a big river is “wide”, and a big problem is “serious”",
+    "fun": "a fun game is “exciting”, and a fun story is “amusing”",
+    "happy": "you are “proud” after a success, and “excited” before a trip",
+    "very": "“very big” is “huge”, and “very small” is “tiny”",
+    "really": "“really good” is “excellent”, and “really tired” is “exhausted”",
+} | dict.fromkeys(("thing", "things", "stuff"), "give each thing its name")
 _KINDS = (
-    (word_set("because"), "“because”", "I like it because …"),
-    (word_set("which who"), "“which” or “who”", "I have a friend who …"),
+    (word_set("because cause since"), "“because”", "I like it because …"),
+    (word_set("which who whose that"), "“which”, “who” or “that”", "I have a friend who …"),
     (word_set("although though whereas"), "“although”", "Although it is hard, …"),
     (word_set("if unless"), "“if”", "If I had more time, I would …"),
 )
@@ -46,9 +46,9 @@ _KINDS = (
 
 def grammar(answers: Answers) -> Tip | None:
     found = [one for each in answers for one in corrections(each)]
-    # One correction in a strong answer may be ours and not theirs. The transcript shows it.
+    # A doubtful correction, or just one in a strong answer, is left to the transcript.
     strong = any((mean_feature(answers, name) or 0) >= level for name, level in _STRONG.items())
-    if len(found) < 1 + strong:
+    if fsum(each.finding.confidence for each in found) < _SURE * (1 + strong):
         return None
     (pattern, group), *rest = by_pattern(found)
     best = max(group, key=lambda each: each.finding.confidence)
@@ -91,7 +91,6 @@ def _join(answers: Answers, links: int, need: float) -> Tip:
         for each in answers
         for first, second in pairwise(each.sentences)
         if all(3 <= len(one) <= 9 and each.is_statement(one) for one in (first, second))
-        and each.faulted.isdisjoint((*first, *second))
     )
     used = "never said “because”, “when” or “which”"
     if links:
@@ -115,11 +114,9 @@ def plain_words(answers: Answers) -> Tip | None:
     if len(uses[word]) < 3 or word_count(answers) < FEWEST_WORDS:
         return None
     phrases = [(each, each.evidence(at, at + 1, 2, 1)) for each, at in uses[word]]
-    answer, places = max(phrases, key=lambda pair: sum(at in pair[0].meant for at in pair[1]))
     return Tip(
         "Choose more exact words",
-        f"You said “{word}” {times(len(uses[word]))}, as in "
-        f"{answer.quote(places)}. Say just what you mean, with "
-        f"{'a word like ' * _PLAIN[word].startswith('“')}{_PLAIN[word]}.",
+        f"You said “{word}” {times(len(uses[word]))}{example(phrases)}. Say just what you mean: "
+        f"{_PLAIN[word]}.",
         0.9 * ramp(per_word(sum(map(len, uses.values())), answers), 0.035, 0.13),
     )

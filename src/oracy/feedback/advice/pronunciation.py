@@ -20,11 +20,11 @@ from oracy.feedback.advice.tip import (
 )
 from oracy.feedback.answer import Answer
 from oracy.feedback.sounds import was_attempted
-from oracy.feedback.spelling import heard_instead, is_withheld
+from oracy.feedback.spelling import heard_instead
 from oracy.language.lexicon.pronouncing import is_listed
 from oracy.language.lexicon.word_classes import is_content
 
-CLEAR_WORD, _WEAK_WORD = 8.0, 7.5
+CLEAR_WORD, _WEAK_WORD, _NATIVE = 8.0, 7.5, 8.5
 _LONGEST_QUOTE = 12
 
 
@@ -61,7 +61,6 @@ def _weak(answer: Answer) -> Iterator[int]:
             (word.flagged or (word.score is not None and word.score < _WEAK_WORD))
             and answer.is_sure(at)
             and (answer.scripted or is_content(word.text))
-            and not is_withheld(word)
             and is_listed(word.text)
             and was_attempted(word)
         ):
@@ -73,11 +72,14 @@ def stress(answers: Answers) -> Tip | None:
     if not found:
         return None
     found.sort(key=lambda pair: -pair[1].confidence)
+    # Natives differ, and we err. In free speech as clear as theirs, one slip is not counted.
+    free = [each for each in answers if not each.scripted]
+    count = len(found) - ((mean_feature(free, "pronunciation") or 0) >= _NATIVE)
     pairs = list(dict.fromkeys(f"Say “{one.suggestion}”, not “{one.said}”." for _, one in found))
     return Tip(
         "Stress the right part of the word",
         f"{' '.join(pairs[:2])} Make the part in capitals longer, louder and higher.",
-        0.6 * ramp(per_word(len(found), answers), 0.008, 0.05),
+        0.6 * ramp(per_word(count, answers), 0.008, 0.05),
         distinct((Place(each, one.word_start) for each, one in found), 2),
     )
 
@@ -130,6 +132,6 @@ def misreadings(answers: Answers) -> Tip | None:
     return Tip(
         "Say the words of the text",
         f"We heard {pairs}. Listen to the right word, and then say it in its sentence.",
-        ramp(per_word(len(found), answers), 0.01, 0.12),
+        ramp(per_word(len(found), answers), 0.015, 0.12),
         words,
     )

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from oracy.core.analysis import Outcome
+from oracy.core.analysis import VOWELS, Outcome, Word
 from oracy.core.thresholds import Thresholds
 from oracy.feedback.advice.language import LINKS
 from oracy.feedback.advice.pronunciation import CLEAR_WORD
@@ -18,14 +18,14 @@ from oracy.feedback.advice.tip import (
     word_count,
 )
 from oracy.feedback.answer import Answer
-from oracy.feedback.spelling import is_withheld
 from oracy.language import lexis
+from oracy.language.lexicon import trigram
 from oracy.language.lexicon.tokens import split_words
 from oracy.language.lexicon.word_classes import SUBJECTS, is_content
 
-_B2 = 4
+_B2, _EVERYDAY = 4, 4.5
 _SUBJECTS = SUBJECTS - {"it", "you"}
-_CERTAIN, _LEAST_DOUBT = 0.9, 0.25
+_CERTAIN = 0.9
 _LONGEST_QUOTE = 14
 
 
@@ -36,8 +36,8 @@ def exact_words(answers: Answers) -> Tip | None:
             for each in answers
             for asked in [split_words(f"{each.result.task.prompt} {each.result.task.passage}")]
             for at in each.meant
-            if max(lexis.levels_of([text := each.words[at].text]), default=0) >= _B2
-            and text not in asked
+            if _is_advanced(each.words[at])
+            and each.words[at].text not in asked
             and each.words[at].confidence >= _CERTAIN
             and _is_good(each, at)
         ),
@@ -46,6 +46,14 @@ def exact_words(answers: Answers) -> Tip | None:
     if len(found) < 3:
         return None
     return Tip("You used advanced words", f"For example, {quoted(found)}.", 0.8)
+
+
+def _is_advanced(word: Word) -> bool:
+    """The lists rank everyday words such as `chips` high, since textbooks seldom have them."""
+    level = max(lexis.levels_of([word.text]), default=0)
+    syllables = sum(phone.phone in VOWELS for phone in word.phones)
+    long = syllables >= (3 if level == _B2 else 2)
+    return level >= _B2 and long and trigram.zipf(word.text) < _EVERYDAY
 
 
 def joined_ideas(answers: Answers) -> Tip | None:
@@ -58,7 +66,7 @@ def joined_ideas(answers: Answers) -> Tip | None:
                 if link in LINKS and following in SUBJECTS
             ]
             whole = len(sentence) <= _LONGEST_QUOTE + 4 and _stands_clear(answer, sentence)
-            if links and whole and all(_is_good(answer, at) for at in sentence):
+            if links and whole and _is_good(answer, *sentence):
                 said = answer.quote(sentence)
                 return Tip("You joined your ideas", f"You used “{links[0]}” in {said}.", 0.7)
     return None
@@ -85,7 +93,8 @@ def _trimmed(answer: Answer, run: list[int]) -> list[int]:
 
 def _runs(answer: Answer) -> list[list[int]]:
     runs: list[list[int]] = []
-    for sentence in answer.sentences:
+    # A part of a faulty sentence is often faulty too, where we cannot tell.
+    for sentence in (each for each in answer.sentences if answer.scripted or answer.is_sound(each)):
         runs.append([])
         for at in sentence:
             gap = answer.words[at].start - answer.words[at - 1].end
@@ -150,7 +159,6 @@ def _stands_clear(answer: Answer, places: list[int]) -> bool:
     return all(map(answer.is_sure, answer.uttered(places[0], places[-1] + 1, 1, 1)))
 
 
-def _is_good(answer: Answer, at: int) -> bool:
-    word = answer.words[at]
-    wrong = word.flagged or word.heard or at in answer.faulted or is_withheld(word)
-    return answer.is_sure(at) and answer.doubts.get(at, 0) < _LEAST_DOUBT and not wrong
+def _is_good(answer: Answer, *places: int) -> bool:
+    words = (answer.words[at] for at in places)
+    return answer.is_sound(places) and not any(word.flagged or word.heard for word in words)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from oracy.feedback.answer import Answer
+from oracy.feedback.answer import ASSENT, Answer
+from oracy.language.lexicon.word_classes import is_content
 
 Answers = Sequence[Answer]
 _ENOUGH_WORDS = 50
+_ODD = 0.5
 
 
 class Place(NamedTuple):
@@ -68,6 +70,27 @@ def distinct(places: Iterable[Place], most: int = 4) -> tuple[Place, ...]:
     for place in places:
         first.setdefault(place.answer.words[place.at].text, place)
     return tuple(first.values())[:most]
+
+
+def fullness(answer: Answer, places: Sequence[int]) -> int:
+    """How well a quotation reads: by its words of the message, and not at all if it is garbled."""
+    texts = [answer.words[at].text for at in places if at in answer.meant]
+    garbled = any(answer.doubts.get(at, 0) >= _ODD for at in places)
+    if garbled or len(texts) < 2 or not any(map(is_content, texts)):
+        return 0
+    return len(texts) * ASSENT.isdisjoint(texts)
+
+
+def example(phrases: Iterable[tuple[Answer, Sequence[int]]]) -> str:
+    """The end of a sentence, with the fullest of these phrases if any reads well."""
+    best = max(phrases, key=lambda pair: fullness(*pair), default=None)
+    return f", as in {best[0].quote(best[1])}" if best and fullness(*best) > 2 else ""
+
+
+def when(place: Place, answers: Answers) -> str:
+    """For evidence that cannot be quoted: where its speaker can hear it."""
+    answer, at = place
+    return f"at {answer.clock(at)}" + f" in task {answer.number}" * (len(answers) > 1)
 
 
 def quoted(places: Iterable[Place]) -> str:
