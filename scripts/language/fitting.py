@@ -59,12 +59,8 @@ def vectorize(rows: Sequence[Cues], fewest: int):
     return vectorizer.transform(rows), vectorizer.feature_names_
 
 
-def fit_logistic(
-    matrix, names: Sequence[str], truth, strength: float, *, balanced: bool = False
-) -> stored.CueWeights:
-    model = LogisticRegression(
-        C=strength, max_iter=500, class_weight="balanced" if balanced else None
-    ).fit(matrix, truth)
+def fit_logistic(matrix, names: Sequence[str], truth, strength: float) -> stored.CueWeights:
+    model = LogisticRegression(C=strength, max_iter=500).fit(matrix, truth)
     return linear(model.intercept_[0], names, model.coef_[0])
 
 
