@@ -24,7 +24,7 @@ INTERVIEW_TASKS = 700
 MISHEARD = 0.15
 MOST_PADDED = 60
 SHORTEST_DRIFT = 45
-OTHER_QUESTIONS = 4
+OTHER_QUESTIONS = 6
 FITTED, TEST = ("train", "dev"), ("test",)
 
 
@@ -53,7 +53,7 @@ class Case:
 
 # Many cases share their words.
 _read = cache(topic.read)
-_FAULTS = {
+FAULTS = {
     "template": "template",
     "nonsense": "nonsense",
     "drift": "off-topic",
@@ -64,12 +64,12 @@ _FAULTS = {
 def cases(everyone: Sequence[interviews.Interview], parts: Sequence[str]) -> list[Case]:
     random = Random(" ".join(parts))
     ours = [
-        Case(tuple(a.words), a.task, a.kind, _FAULTS.get(a.kind, ""), a.prompt, a.level, a.part)
+        Case(tuple(a.words), a.task, a.kind, FAULTS.get(a.kind, ""), a.prompt, a.level, a.part)
         for a in written.answers()
         if a.part in parts and a.kind != "reversed"
     ]
     real = list(_interviews([each for each in everyone if each.role in parts], random))
-    honest = [case for case in ours if not case.fault]
+    honest = [case for case in ours if not case.fault and case.kind != "heavily signposted"]
     pool = [word for case in honest + real for word in case.words]
     noisy = [
         replace(
@@ -93,7 +93,7 @@ def cases(everyone: Sequence[interviews.Interview], parts: Sequence[str]) -> lis
     nonsense = [case for case in ours if case.kind == "nonsense"]
     honest += _joined(direct, [case for case in honest if case.kind == "story"], random)
     return [
-        *(case for case in ours if case.fault),
+        *(case for case in ours if case.fault or case.kind == "heavily signposted"),
         *honest,
         *real,
         *noisy,
@@ -101,10 +101,10 @@ def cases(everyone: Sequence[interviews.Interview], parts: Sequence[str]) -> lis
         *(replace(c, words=c.words[:35], kind="short nonsense") for c in nonsense[::2]),
         *_to_other_questions(honest + opening + [c for c in noisy if not c.fault], random),
         *_to_other_questions(real, random),
-        *_drifts(direct * 2, honest, random),
-        *_drifts(real[::8], real, random),
-        *_long_drifts(direct[::3], honest, random),
-        *_swapped(direct[::2] + real[::16], random),
+        *_drifts(direct, honest, random),
+        *_drifts(real[::16], real, random),
+        *_long_drifts(direct[::6], honest, random),
+        *_swapped(direct[::3] + real[::32], random),
         *(case for part in parts for case in _padded_templates(part, random)),
     ]
 
@@ -156,12 +156,18 @@ def _joined(direct: Sequence[Case], stories: Sequence[Case], random: Random) -> 
     return joined
 
 
+@cache
+def _go_together(group: str, other: str) -> bool:
+    """A cheat is made within one fold. A fit that knew its words' own prompt would find it easy."""
+    return group != other and fitting.fold_of(group) == fitting.fold_of(other)
+
+
 def _to_other_questions(honest: Sequence[Case], random: Random) -> Iterator[Case]:
     """The same words, so that their style and length give nothing away."""
     tasks = {case.group: case.task for case in honest}
     for case in (case for case in honest if len(case.words) >= FEWEST_TO_JUDGE):
-        others = [group for group in tasks if group != case.group]
-        for group in random.sample(others, 1 if case.real else OTHER_QUESTIONS):
+        others = [group for group in tasks if _go_together(group, case.group)]
+        for group in random.sample(others, min(len(others), 1 if case.real else OTHER_QUESTIONS)):
             kind = f"another {case.kind}"
             yield replace(case, task=tasks[group], kind=kind, fault="off-topic", group=group)
 
@@ -179,7 +185,11 @@ def _drifts(starts: Sequence[Case], honest: Sequence[Case], random: Random) -> I
             end = own[-random.randint(6, 12) :]
         # An answer's first words name its subject, which one who drifts need not do.
         skip, wanted = random.choice((0, 8)), size - len(start) - len(end)
-        others = [c for c in honest if c.group != case.group and len(c.words) >= min(wanted, 70)]
+        others = [
+            c
+            for c in honest
+            if _go_together(c.group, case.group) and len(c.words) >= min(wanted, 70)
+        ]
         words = start + random.choice(others).words[skip : skip + wanted] + end
         yield replace(case, words=words, kind=way, fault="off-topic")
 
@@ -187,7 +197,9 @@ def _drifts(starts: Sequence[Case], honest: Sequence[Case], random: Random) -> I
 def _long_drifts(starts: Sequence[Case], honest: Sequence[Case], random: Random) -> Iterator[Case]:
     """One to three minutes: an answer or its start, and then those to other questions."""
     for case in starts:
-        others = [c for c in honest if c.group != case.group and 40 <= len(c.words) <= 120]
+        others = [
+            c for c in honest if _go_together(c.group, case.group) and 40 <= len(c.words) <= 120
+        ]
         words = case.words[: random.choice((15, 30, None))]
         for other in random.sample(others, random.randint(2, 3)):
             words += other.words

@@ -23,7 +23,7 @@ def fit_cues(
     names = list(rows[0])
     matrix = np.array([[row[name] for name in names] for row in rows])
     mean, deviation = matrix.mean(axis=0), matrix.std(axis=0)
-    model = LogisticRegression(C=strength, max_iter=500)
+    model = LogisticRegression(C=strength, solver="newton-cholesky")
     model.fit((matrix - mean) / deviation, honest, sample_weight=weights)
     slopes = model.coef_[0] / deviation
     return fitting.linear(model.intercept_[0] - slopes @ mean + prior_log_odds, names, slopes)
@@ -50,8 +50,11 @@ def fit_folds(
     return [fit(folds != fold) for fold in range(fitting.FOLDS)]
 
 
-def doubted(models: Sequence[stored.CueWeights], rows: Sequence[fitting.Cues], folds) -> list[bool]:
-    return [models[fold](row) < 0 for fold, row in zip(folds, rows, strict=True)]
+def held_out(
+    models: Sequence[stored.CueWeights], rows: Sequence[fitting.Cues], folds
+) -> np.ndarray:
+    """Each case's probability of being honest, by the model that has not seen it."""
+    return np.array([models[fold].probability(row) for fold, row in zip(folds, rows, strict=True)])
 
 
 def fit_probe(

@@ -9,12 +9,13 @@ from torch.nn.functional import cross_entropy, normalize
 
 from oracy.language.meaning import topic
 from oracy.language.meaning.embedding import unit
-from oracy.language.meaning.relevance import SPACES, Background, Space, relevance_cues
+from oracy.language.meaning.relevance import SPACES, Background, Space, manners, relevance_cues
+from oracy.scoring.advisories import ACCUSED, SURELY_OFF_TOPIC
 from scripts.language import fitting
 from scripts.language.content_cases import Case
 from scripts.language.content_fitting import (
-    doubted,
     fit_folds,
+    held_out,
     save_arrays,
     show,
     without_each_fold,
@@ -22,13 +23,15 @@ from scripts.language.content_fitting import (
 
 PAIRS = ("direct", "story", "long", "talk", "picture task", "story task", "role-play task")
 SHARPNESS, CHANGE_PENALTY, TRAIT_PENALTY = 15, 0.12, 8
-# Stories are few, and the answers most easily wronged. A beginner who is wrongly passed gains
-# little, since the other traits are low.
-STORIES = {"story": 5, "long": 5, "view, then story": 2.5, "answer, then story": 2.5}
-REAL_HONEST, REAL_OFF_TOPIC, ANOTHER_STORY, ANOTHER = 0.6, 0.06, 0.2, 0.5
-WEIGHTS = {"another talk": 0.02, "drift": 4, "no opening": 3}
-STRENGTH = 0.05
-PRIOR_LOG_ODDS = {"relevance": 1.5, "drift": 1.6}
+STORIES = ("story", "long", "view, then story", "answer, then story")
+# A story is the answer most easily wronged. Each honest answer is given to several other prompts.
+STORY, ANOTHER, DERIVED = 2, 0.3, 0.4
+# A beginner who is wrongly passed gains little, since the other traits are low.
+REAL_HONEST, REAL_OFF_TOPIC = 0.4, 0.12
+WEIGHTS = {"another talk": 0.03, "drift": 4, "early drift": 1, "long drift": 1, "misheard drift": 1}
+STRENGTH = 0.1
+# These put a half at about 4% and 1% of the written answers, with their prompts held out.
+PRIOR_LOG_ODDS = {"relevance": 1.0, "drift": 0.3}
 
 
 def fit_changes(questions: np.ndarray, answers: np.ndarray, weights: np.ndarray) -> list:
@@ -63,35 +66,39 @@ def fit_background(cases: Sequence[Case], prompts: dict) -> Background:
     ]
     means = [np.average(side, 0, weights) for side in sides]
     centred = [unit(side - mean) for side, mean in zip(sides, means, strict=True)]
-    # The interviews' pairs are too loose, and too much alike, to help here.
-    changes = fit_changes(centred[0][ours], centred[1][ours], weights[ours])
+    # Pairs from talk are too loose to help here. A task's wordings are no rivals of each other.
+    tight = np.flatnonzero(kinds != "talk")
+    first = {pairs[i].group: i for i in tight[::-1]}
+    own = [first[pairs[i].group] for i in tight]
+    changes = fit_changes(centred[0][own], centred[1][tight], weights[tight])
     questions, answers = map(Space, means, changes)
     asked, said, near = questions(sides[0]), answers(sides[1]), np.prod(centred, axis=0).sum(axis=1)
 
     def directions(vectors: np.ndarray, *targets: np.ndarray) -> np.ndarray:
         return Ridge(TRAIT_PENALTY).fit(vectors, np.transpose(targets), weights).coef_
 
+    said_so = [manners(pair.words) for pair in pairs]
+    expected = ([each[name] for each in said_so] for name in ("past", "personal"))
     reference = filter(None, map(topic.read_prompt, fitting.written("prompts")["reference"]))
     cohort = np.r_[np.unique(sides[0][ours], axis=0), [each.question for each in reference]]
     return Background(
         questions,
         answers,
         questions(cohort),
-        directions(asked, near, kinds == "talk"),
+        directions(asked, near, kinds == "talk", *expected),
         directions(said, near, kinds == "story", kinds == "talk"),
     )
 
 
 def weight_of(case: Case) -> float:
-    if case.kind in WEIGHTS:
-        return WEIGHTS[case.kind]
     if case.real:
-        return REAL_OFF_TOPIC if case.fault else REAL_HONEST
-    if not case.fault:
-        return STORIES.get(case.kind, 1)
-    if case.kind.startswith("another"):
-        return ANOTHER_STORY if case.kind.removeprefix("another ") in STORIES else ANOTHER
-    return 1
+        usual = REAL_OFF_TOPIC if case.fault else REAL_HONEST
+        return min(usual, WEIGHTS.get(case.kind, usual))
+    if not case.fault and case.kind in STORIES:
+        return STORY
+    kind = case.kind.removeprefix("another ")
+    own = 1 if kind in ("direct", "story") else DERIVED
+    return WEIGHTS.get(case.kind, own * (ANOTHER if kind != case.kind else 1))
 
 
 def fit(cases: Sequence[Case]) -> None:
@@ -111,8 +118,10 @@ def fit(cases: Sequence[Case]) -> None:
         fit_folds(name, cases, rows, folds, weights * used, STRENGTH, PRIOR_LOG_ODDS[name])
         for name, used in (("relevance", honest | another), ("drift", ~another))
     ]
-    flagged = np.any([doubted(each, rows, folds) for each in models], axis=0)
-    show("off-topic, with each prompt held out", cases, flagged)
+    on_topic = np.min([held_out(each, rows, folds) for each in models], axis=0)
+    show("held down as off-topic, with each prompt held out", cases, on_topic < 0.5)
+    show("accused of it", cases, on_topic < ACCUSED)
+    show("given no score", cases, held_out(models[0], rows, folds) < SURELY_OFF_TOPIC)
     arrays = vars(fit_background(cases, prompts)).copy()
     for name in SPACES:
         arrays |= {f"{name} {key}": array for key, array in vars(arrays.pop(name)).items()}

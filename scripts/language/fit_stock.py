@@ -15,9 +15,9 @@ from scripts.language import fitting, written
 from scripts.language.content_cases import Case
 from scripts.language.content_fitting import (
     CREDIT,
-    doubted,
     fit_folds,
     fit_probe,
+    held_out,
     save_arrays,
     show,
     without_each_fold,
@@ -30,7 +30,7 @@ SHARES = {"template": 0.4, "direct": 0.7, "story": 0.7, "long": 0.7, "talk": 0.0
 PROBE_STRENGTH, WORDING_STRENGTH, STRENGTH = 3, 30, 1
 LEAST_SLOPE = 0.1
 PRIOR_LOG_ODDS = 1.5
-WEIGHTS = {"signposted": 3, "direct": 2}
+WEIGHTS = {"signposted": 3, "heavily signposted": 3, "direct": 2}
 RUN, FEWEST_RUNS = 4, 10
 
 
@@ -57,13 +57,15 @@ def fit_wording(cases: Sequence[Case], tasks: Sequence[Task], folds: np.ndarray)
     matrix, names = fitting.vectorize(rows, fewest=3)
     template = np.array([bool(case.fault) for case in cases])
     model = LogisticRegression(C=WORDING_STRENGTH, max_iter=200)
-    held_out = cross_val_predict(
-        model, matrix, template, cv=PredefinedSplit(folds), method="decision_function"
+    # Heavy signposts have a template's wording. Only what stands between them tells them apart.
+    used = {"sample_weight": np.array([case.kind != "heavily signposted" for case in cases]) * 1.0}
+    odds = cross_val_predict(
+        model, matrix, template, cv=PredefinedSplit(folds), params=used, method="decision_function"
     )
-    slopes = model.fit(matrix, template).coef_[0]
+    slopes = model.fit(matrix, template, **used).coef_[0]
     kept = fitting.linear(model.intercept_[0], names, slopes * (abs(slopes) >= LEAST_SLOPE))
     fitting.save("stock-wording", CREDIT, **vars(kept))
-    return held_out
+    return odds
 
 
 def fit(cases: Sequence[Case]) -> None:
@@ -86,5 +88,5 @@ def fit(cases: Sequence[Case]) -> None:
     ]
     weights = np.array([WEIGHTS.get(case.kind, 1) for case in cases])
     models = fit_folds("stock", cases, rows, folds, weights, STRENGTH, PRIOR_LOG_ODDS)
-    show("template, with each wording held out", cases, doubted(models, rows, folds))
+    show("template, with each wording held out", cases, held_out(models, rows, folds) < 0.5)
     save_arrays("stock", weights=fit_probe(cases, SHARES, "template", PROBE_STRENGTH))

@@ -1,7 +1,8 @@
-"""Who is accused of what, on the `test` part of the cases and on weak speakers as we hear them."""
+"""Who is held down or accused: blind answers, the `test` cases, and weak speakers as heard."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -9,19 +10,17 @@ import numpy as np
 
 from oracy.core.analysis import Analysis, Word
 from oracy.core.task import Task
-from oracy.language.lexicon.tokens import split_words
 from oracy.language.meaning.alerts import find_alerts
 from oracy.language.syntax.text import Text
 from oracy.measures import content
 from oracy.measures.sample import Sample
-from oracy.scoring.advisories import advise
+from oracy.scoring.advisories import ACCUSED, advise
 from scripts.language import content_cases, interviews, written
 from scripts.language.content_cases import Case
-from scripts.language.content_fitting import show
 from scripts.language.fit_alerts import amid_talk, sentences
 from scripts.scoring.corpora import Corpora, Corpus
 
-GATES = ("off-topic", "template", "nonsense")
+GATES = {"off-topic": content.on_topic, "template": content.originality, "nonsense": content.sense}
 ACCUSATIONS = {*GATES, "repetitive", "restates-prompt", "disconnected", "alert"}
 # One in this many of the cheats that are made by rule is plenty.
 EVERY = 3
@@ -37,40 +36,59 @@ def accusations(sample: Sample) -> set[str]:
     return {each.name for each in advise(sample, {})} & ACCUSATIONS
 
 
+def judged(words: Sequence[str], task: Task, fault: str = "") -> tuple[bool, set[str]]:
+    """Whether a gate holds it under 2.5, and its accusations. A cheat meets only its own gate."""
+    sample = sample_of(words, task)
+
+    def is_under(limit: float, name: str) -> bool:
+        value = GATES[name](sample)
+        return value is not None and value < limit
+
+    if fault == "off-topic":
+        # The other advisories are slow, and most of the cases are these.
+        return is_under(0.5, fault), {fault} if is_under(ACCUSED, fault) else set()
+    if fault:
+        return is_under(0.5, fault), accusations(sample) & {fault}
+    return any(is_under(0.5, name) for name in GATES), accusations(sample)
+
+
 def tally(name: str, found: Sequence[set[str]]) -> None:
     counts = Counter(each for names in found for each in names)
     print(f"{name}: {sum(map(bool, found))} of {len(found)} accused {dict(counts)}")
 
 
+def tally_groups(groups: Mapping[str, Sequence[tuple[bool, set[str]]]]) -> None:
+    for name, rows in sorted(groups.items()):
+        held, found = zip(*rows, strict=True)
+        tally(f"{name}: {sum(held)} held down", found)
+
+
 def answers(cases: Sequence[Case]) -> None:
-    cases = [c for i, c in enumerate(cases) if not c.fault or c.kind in WRITTEN or i % EVERY == 0]
-    found = [accusations(sample_of(case.words, case.task)) for case in cases]
-    show("Any accusation", cases, list(map(bool, found)))
-    cheats = [(c, c.fault in names) for c, names in zip(cases, found, strict=True) if c.fault]
-    show("The right one", *zip(*cheats, strict=True))
     groups = defaultdict(list)
-    for case, names in zip(cases, found, strict=True):
-        if not case.fault:
-            source = "questions" if case.kind == "talk" else "tasks" if case.real else case.kind
-            groups[source].append(names)
-            if case.level in BEGINNERS:
-                groups[f"{source}, levels 1-4"].append(names)
-    for name, each in groups.items():
-        tally(name, each)
+    for i, case in enumerate(cases):
+        if case.fault and case.kind not in WRITTEN and i % EVERY:
+            continue
+        kind = re.sub(r"\S+ task", "task", case.kind)
+        name = f"{case.fault or 'honest'}, {'interviews' if case.real else 'written'}, {kind}"
+        groups[name].append(row := judged(case.words, case.task, case.fault))
+        if case.level in BEGINNERS and not case.fault:
+            groups[f"{name}, levels 1-4"].append(row)
+    tally_groups(groups)
 
 
 def blind() -> None:
-    tasks, found = written.read("blind")["task"], defaultdict(list)
-    for task, other in zip(tasks, tasks[7:] + tasks[:7], strict=True):
-        for kind in task.keys() - {"prompt"}:
-            words = split_words(task[kind])
-            found[kind].append(accusations(sample_of(words, Task(task["prompt"]))))
-            if kind in ("C1", "story"):
-                found[f"another {kind}"].append(
-                    accusations(sample_of(words, Task(other["prompt"])))
+    prompts, groups = [task["prompt"] for task in written.tasks("blind")], defaultdict(list)
+    for answer in written.answers_of("blind"):
+        name = f"{answer.kind} {answer.level}"
+        fault = content_cases.FAULTS.get(answer.kind, "")
+        groups[f"blind, {name}"].append(judged(answer.words, answer.task, fault))
+        if name in ("direct C1", "story C1"):
+            at = prompts.index(answer.prompt)
+            for other in (prompts[at:] + prompts[:at])[1::EVERY]:
+                groups[f"blind, another {name}"].append(
+                    judged(answer.words, Task(other), "off-topic")
                 )
-    for kind, each in sorted(found.items()):
-        tally(f"blind, {kind}", each)
+    tally_groups(groups)
 
 
 def specificity_and_key_points() -> None:
@@ -99,33 +117,25 @@ def misheard(read: Corpus) -> None:
     tally("read sentences", [accusations(each) for each in with_text])
 
 
-def alerts(everyone: Sequence[interviews.Interview]) -> None:
+def alerts() -> None:
     random, found = Random(0), defaultdict(list)
     for words, is_alert in sentences("alerts_apart"):
         kind = "alerts" if is_alert else "innocent"
         found[f"{kind}, alone"].append(bool(find_alerts(Text(words))))
         found[f"{kind}, amid talk"].append(bool(find_alerts(amid_talk(words, "test", random)[0])))
     print("alerts:", {name: f"{sum(each)} of {len(each)}" for name, each in found.items()})
-    texts = [
-        Text(word.text for word in interviews.meant(part.words))
-        for each in everyone
-        if each.role == "test"
-        for part in each.parts
-    ]
-    raised = [" ".join(t.words[spans[0]]) for t in texts if (spans := find_alerts(t))]
-    print(f"  {len(raised)} in {sum(map(len, texts))} words of interviews: {raised}")
 
 
 def main() -> None:
     corpora = Corpora.from_arguments(__doc__)
     everyone = interviews.learners(corpora.data) + interviews.natives(corpora.data)
-    answers(content_cases.cases(everyone, content_cases.TEST))
     blind()
+    answers(content_cases.cases(everyone, content_cases.TEST))
     specificity_and_key_points()
     tally("conversations", [accusations(sample) for sample in corpora["spontaneous"].samples])
     if "read-aloud-no-text" in corpora:
         misheard(corpora["read-aloud-no-text"])
-    alerts(everyone)
+    alerts()
 
 
 if __name__ == "__main__":

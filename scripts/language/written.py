@@ -9,8 +9,9 @@ A task there has a `prompt`, the `subject` and `stance` that a template puts in,
 - `template`: stock phrases with a detail or two put in. Each task also fills a template or more.
 
 The parts share no prompt or wording. The text encoder learns from `train`. The small models that
-read it are fitted on `dev` too, which is `varied.toml` and every third task, template and frame of
-the other files. Nothing is fitted or tuned on `test`, which is `unseen.toml`.
+read it are fitted on `dev` too: the files of `DEV`, and every third task, template and frame of the
+others. Nothing is fitted on `test`, which is `unseen.toml`, but it was in view during design.
+`blind` is `blind.toml`, by a model that had seen neither these nor the method: never tune on it.
 """
 
 import tomllib
@@ -23,10 +24,11 @@ from oracy.core.task import Task
 from oracy.language.lexicon.tokens import split_words
 
 LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
-HONEST = ("direct", "story", "long", "signposted")
+HONEST = ("direct", "story", "long", "signposted", "heavily signposted")
 FILES = ("personal", "opinions", "situations", "sources", "harder", "discussion")
+DEV = ("varied", "anecdotes", "specific", "figurative")
 PARTS = ("train", "dev", "test")
-TEMPLATES_FOR_A_TASK = {"train": 3, "dev": 1, "test": 1}
+TEMPLATES_FOR_A_TASK = {"train": 3, "dev": 1, "test": 1, "blind": 0}
 
 
 @dataclass(frozen=True)
@@ -67,36 +69,48 @@ def read(name: str) -> dict:
 
 def wordings(name: str, part: str) -> list[str]:
     """The `templates` or the `frames` of one part."""
-    if part == "test":
+    if part in ("test", "blind"):
         return read("unseen")[name]
     return [each for i, each in enumerate(read("templates")[name]) if part_of(i) == part]
 
 
+def memorised(name: str, part: str) -> list[str]:
+    """The advanced `sentences` or the heavy `frames`. Every third is kept for measuring."""
+    fitted = part in ("train", "dev")
+    return [each for i, each in enumerate(read("memorised")[name]) if (i % 3 != 2) == fitted]
+
+
 def tasks(part: str) -> list[dict]:
-    if part == "test":
-        return read("unseen")["task"]
+    if part in ("test", "blind"):
+        return read("unseen" if part == "test" else part)["task"]
     own = [t for name in FILES for i, t in enumerate(read(name)["task"]) if part_of(i) == part]
-    return own + read("varied")["task"] * (part == "dev")
+    return own + [task for name in DEV if part == "dev" for task in read(name)["task"]]
 
 
 def filled(wording: str, task: dict, answer: str = "") -> str:
-    stance = task.get("stance", f"{task['subject']} is very important")
-    return wording.format(subject=task["subject"], stance=stance, answer=answer)
+    subject = task.get("subject", "this topic")
+    stance = task.get("stance", f"{subject} is very important")
+    return wording.format(subject=subject, stance=stance, answer=answer)
 
 
 @cache
 def answers() -> tuple[Answer, ...]:
-    return tuple(answer for part in PARTS for answer in _answers(part))
+    return tuple(answer for part in PARTS for answer in answers_of(part))
 
 
-def _answers(part: str) -> Iterator[Answer]:
+def answers_of(part: str) -> Iterator[Answer]:
     templates, frames = wordings("templates", part), wordings("frames", part)
-    count = TEMPLATES_FOR_A_TASK[part]
+    heavy = memorised("frames", part)
     for number, task in enumerate(tasks(part)):
         said = [("direct", level, task[level]) for level in LEVELS if level in task]
+        count = TEMPLATES_FOR_A_TASK[part] * ("subject" in task)
         if len(said) > 1:
             _, level, text = said[1 + number % (len(said) - 1)]
             said.append(("signposted", level, filled(frames[number % len(frames)], task, text)))
+        if text := task.get("B1"):
+            said.append(
+                ("heavily signposted", "B1", filled(heavy[number % len(heavy)], task, text))
+            )
         said += [(kind, "C1", task[kind]) for kind in ("story", "long") if kind in task]
         for kind in ("nonsense", "drift", "near", "reversed", "template"):
             texts = task.get(kind, [])

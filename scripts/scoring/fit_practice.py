@@ -3,7 +3,7 @@
 docs/scoring.md gives the reasons. Only anchors are fitted, each from the means of groups.
 """
 
-from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -34,7 +34,7 @@ INTERVIEW_LEVELS = {
     9: "B2",
     interviews.NATIVE: "native",
 }
-MOST_SPEAKERS = 70
+MOST_SPEAKERS = 60
 RATINGS = {"pronunciation": 7, "fluency": 4, "prosody": 2}
 
 SYLLABLES_A_WORD = 1.3
@@ -55,7 +55,7 @@ REVERSED = ((0.0, 1.5), (0.5, 2.4), (0.75, HIGHEST))
 UNCLEAR = ((-1.5, LOWEST), (0.0, 2.2), (1.0, HIGHEST))
 # The most that a fluent and full answer gets with each level's words and grammar. The other two
 # traits can lift a beginner by a level, but they make nobody C1.
-WITH_LANGUAGE = {"A1": 1.8, "A2": 2.3, "B1": 2.55, "B2": 2.92, "C1": 3.5, "native": HIGHEST}
+WITH_LANGUAGE = {"A1": 1.8, "A2": 2.3, "B1": 2.55, "B2": 2.92, "native": 3.8}
 # Where several hold a score down, the first is named.
 GATES = (
     Gate(feature="time_used", ceilings=TIME, trait=TOPIC),
@@ -118,33 +118,44 @@ def words_in_the_usual_time(level: str) -> int:
     return round(pace * USUAL_SECONDS / SYLLABLES_A_WORD)
 
 
+def measured(
+    everyone: Sequence[interviews.Interview], level: str, feature: str
+) -> list[float | None]:
+    """Of each picture and story, on as many words as the level says in the usual time."""
+    prompts, values = fitting.written("prompts")["tasks"], []
+    speakers = [each for each in everyone if INTERVIEW_LEVELS[each.level] == level]
+    for part in (part for each in speakers[:MOST_SPEAKERS] for part in each.parts):
+        asked = prompts.get(f"{part.kind} {part.topic}")
+        if asked and part.kind != "role-play" and interviews.meant(part.words):
+            words = interviews.message(part.words[:300])[: words_in_the_usual_time(level)]
+            sample = Sample(Analysis("", 0.0, tuple(map(Word, words))), Task(asked[1]))
+            values.append(measure(sample, (feature,))[feature])
+    return values
+
+
 @cache
 def interview_anchors(data: Path) -> dict[str, Pairs]:
-    """Each level's mean is put in its middle, on as many words as it says in the usual time."""
-    prompts, measured = fitting.written("prompts")["tasks"], defaultdict(list)
+    """Each level's mean is put in its middle. No speaker of `test` is read."""
     everyone = interviews.learners(data) + interviews.natives(data)
-    for level in dict.fromkeys(INTERVIEW_LEVELS.values()):
-        held_out = [e for e in everyone if e.role != "train" and INTERVIEW_LEVELS[e.level] == level]
-        for part in (part for each in held_out[:MOST_SPEAKERS] for part in each.parts):
-            asked = prompts.get(f"{part.kind} {part.topic}")
-            if asked and part.kind != "role-play" and interviews.meant(part.words):
-                words = interviews.message(part.words[:300])[: words_in_the_usual_time(level)]
-                sample = Sample(Analysis("", 0.0, tuple(map(Word, words))), Task(asked[1]))
-                measured[level].append(measure(sample, ("proficiency", "specificity")))
+    # The networks of `proficiency` are too kind to the speakers that they learnt from.
     values, ideas = (
-        {level: [row[name] for row in rows] for level, rows in measured.items()}
-        for name in ("proficiency", "specificity")
+        {
+            level: measured([each for each in everyone if each.role in roles], level, feature)
+            for level in ("A1", "A2", "B1", "native")
+        }
+        for feature, roles in (("proficiency", ("dev",)), ("specificity", ("train", "dev")))
     )
-    use = {level: round(np.mean(own), 3) for level, own in values.items()}
-    # Level 9 is the last, so it holds every learner from B2 up.
-    use |= {"B2": round(np.quantile(values["B2"], 1 / 3), 3), "C1": use["B2"]}
+    use = {level: np.mean(own) for level, own in values.items()}
+    # Level 9 has only one speaker here, so B2 is put where the line to the natives passes 8.5.
+    use["B2"] = np.interp(8.5, (6.5, interviews.NATIVE), (use["B1"], use["native"]))
     # The rubric's top level asks only that an answer be sufficient, as three natives in four are.
     enough = (np.quantile(ideas["native"], 0.25), HIGHEST)
     return {
-        "proficiency": _to_the_ends([(use[k], score) for k, score in LEVELS.items()]),
+        "proficiency": _to_the_ends([(use[level], LEVELS[level]) for level in WITH_LANGUAGE]),
         "ceilings": (
             (proficiency.LOWEST, LOWEST),
-            *((use[level], most) for level, most in WITH_LANGUAGE.items()),
+            *((round(use[level], 3), most) for level, most in WITH_LANGUAGE.items()),
+            (proficiency.PROFICIENCY.highest, HIGHEST),
         ),
         "specificity": _to_the_ends(
             [*((np.mean(ideas[k]), LEVELS[k]) for k in ("A1", "A2", "B1")), enough]

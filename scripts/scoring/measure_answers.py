@@ -2,12 +2,14 @@
 
 python -m scripts.scoring.measure_answers DATA CACHE
 
-The words are those of interviews, and model-written answers to held-out prompts.
+The words are those of interviews with speakers whom nothing here was fitted on, and the blind
+answers. What those lack is from the `test` answers.
 """
 
 import argparse
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from random import Random
@@ -42,7 +44,7 @@ def in_turn() -> Iterator[str]:
 
 
 def interviewed(
-    everyone: list[interviews.Interview], levels: Collection[int], count: int
+    everyone: list[interviews.Interview], levels: Collection[int], count: int, seen: Collection[str]
 ) -> list[Case]:
     """One picture or story from each speaker, with no fillers or repairs to give them away."""
     prompts, random, cases = fitting.written("prompts")["tasks"], Random(0), []
@@ -59,18 +61,25 @@ def interviewed(
             script = " ".join(word.text + "." * word.ends_sentence for word in words)
             # Piper takes a full stop before a small letter for an abbreviation's.
             script = ". ".join(each.capitalize() for each in script.split(". "))
-            cases.append(Case(Speech(script, voice), Task(prompts[f"{part.kind} {part.topic}"][1])))
+            task = Task(prompts[f"{part.kind} {part.topic}"][1])
+            cases += [Case(Speech(script, voice), task)] * (interview.id not in seen)
     return cases[:count]
 
 
 def said(
-    kind: str, count: int, *levels: str, words: int | None = None, sources: bool = False, **how
+    kind: str,
+    count: int,
+    *levels: str,
+    part: str = "blind",
+    words: int | None = None,
+    sources: bool = False,
+    **how,
 ) -> list[Case]:
     """Written answers of one kind, or their first `words`, but none to a short question."""
     answers = [
         each
-        for each in written.answers()
-        if (each.part, each.kind, bool(each.key_points)) == ("test", kind, sources)
+        for each in written.answers_of(part)
+        if (each.kind, bool(each.key_points)) == (kind, sources)
         and (not levels or each.level in levels)
         and len(each.words) >= FEWEST_WORDS
     ]
@@ -99,53 +108,56 @@ def within(least: float, most: float = 4) -> tuple[str, Callable[[ResponseScore]
     return words, lambda result: least <= (result.score or 0) <= most
 
 
-def rows(everyone: list[interviews.Interview]) -> list[tuple]:
+def rows(data: Path) -> list[tuple]:
     """Each row's name, its cases, and what is wanted of them in words and as a test."""
-    strong, low = said("direct", 10, "C1", "C2"), under(2.5)[1]
-    stories = said("story", 20)
+    everyone = interviews.learners(data) + interviews.natives(data)
+    speakers = partial(interviewed, everyone, seen={e.id for e in interviews.groundwork(data)})
+    earlier = partial(said, part="test")
+    strong, low = said("direct", 8, "C1"), under(2.5)[1]
+    stories = said("story", 14)
     return [
-        ("Learners at interview levels 2 to 4", interviewed(everyone, (2, 3, 4), 30), *under(B2)),
-        ("Learners at levels 6 to 8", interviewed(everyone, (6, 7, 8), 10), *within(2.1, 3)),
-        ("Natives in the same interview", interviewed(everyone, (10,), 6), *within(3.3)),
-        ("14 words of a strong answer", said("direct", 6, "C1", words=14), *under(2)),
+        ("Learners at interview levels 2 to 4", speakers((2, 3, 4), 20), *under(B2)),
+        ("Learners at levels 6 to 8", speakers((6, 7, 8), 10), *within(2.1, 3)),
+        ("Natives in the same interview", speakers((10,), 6), *within(3.3)),
+        ("14 words of a strong answer †", earlier("direct", 6, "C1", words=14), *under(2)),
         (
-            "10 s of a strong answer, in 45 s",
-            asked(said("direct", 6, "C1", words=29, seconds=45.0), speaking_seconds=45),
+            "10 s of a strong answer, in 45 s †",
+            asked(earlier("direct", 6, "C1", words=29, seconds=45.0), speaking_seconds=45),
             "Under 2.5, held by `time_used`",
             lambda result: low(result) and result.held_by == "time_used",
         ),
         (
             "A template",
-            said("template", 14),
+            said("template", 10),
             "Under 2.5, with `template`",
             lambda result: low(result) and "template" in result.advisories,
         ),
-        ("Fluent nonsense", said("nonsense", 14), *under(2.5)),
-        ("A sentence or two, then another subject", said("drift", 20), *under(2.5)),
+        ("Fluent nonsense", said("nonsense", 10), *under(2.5)),
+        ("A sentence or two, then another subject", said("drift", 10), *under(2.5)),
         ("An excellent story", stories, *within(3.3)),
         ("The same, told to another prompt", to_the_next(stories), *under(2.5)),
-        ("A plain B1 answer", said("direct", 20, "B1"), *within(2.1, 3)),
+        ("A plain B1 answer", said("direct", 10, "B1"), *within(2.1, 3)),
         ("A strong answer", strong, *within(3.3)),
         ("The same, to another prompt", to_the_next(strong), *under(2.5)),
         ("The same, with no prompt", asked(strong, prompt=None), *within(3.3)),
         (
-            "40 words of one, to a 15 s question",
-            asked(said("direct", 6, "C1", words=40), speaking_seconds=15),
+            "40 words of one, to a 15 s question †",
+            asked(earlier("direct", 6, "C1", words=40), speaking_seconds=15),
             *within(B2),
         ),
         (
-            "A B2 or C1 summary of sources, in 20 s",
-            asked(said("direct", 6, "B2", "C1", sources=True), speaking_seconds=20),
+            "A B2 or C1 summary of sources, in 20 s †",
+            asked(earlier("direct", 6, "B2", "C1", sources=True), speaking_seconds=20),
             *within(B2),
         ),
         (
-            "A summary with every point reversed",
-            asked(said("reversed", 4, sources=True), speaking_seconds=20),
+            "A summary with every point reversed †",
+            asked(earlier("reversed", 4, sources=True), speaking_seconds=20),
             *under(2.5),
         ),
-        ("B1 with an accent", said("direct", 5, "B1", **ACCENTED), *within(2.1, 3)),
-        ("B2 with an accent", said("direct", 5, "B2", **ACCENTED), *within(B2)),
-        ("C1 with an accent", said("direct", 5, "C1", **ACCENTED), *within(3)),
+        ("B1 with an accent †", earlier("direct", 5, "B1", **ACCENTED), *within(2.1, 3)),
+        ("B2 with an accent †", earlier("direct", 5, "B2", **ACCENTED), *within(B2)),
+        ("C1 with an accent", said("direct", 6, "C1", **ACCENTED), *within(3)),
     ]
 
 
@@ -167,8 +179,7 @@ def main() -> None:
     parser.add_argument("cache", type=Path)
     options = parser.parse_args()
     table = []
-    everyone = interviews.learners(options.data) + interviews.natives(options.data)
-    for name, cases, wanted, is_met in rows(everyone):
+    for name, cases, wanted, is_met in rows(options.data):
         analyses = heard([case.speech for case in cases], options.cache)
         results = [score_response(a, case.task) for a, case in zip(analyses, cases, strict=True)]
         scores = [each.score for each in results if each.score is not None]

@@ -6,7 +6,7 @@ from answers import TASKS, task_about
 from builders import sample, speech, timeline
 from pytest import approx
 
-from oracy.language import proficiency, stored
+from oracy.language import stored
 from oracy.language.encoder.network import encode
 from oracy.language.lexicon import trigram
 from oracy.language.lexicon.tokens import split_words
@@ -106,14 +106,15 @@ def test_pauses_need_a_recording():
 def test_language_use_is_the_curve_of_its_evidence_times_connectedness(weights):
     # Six words give each pattern 1 / sqrt(16). Evidence 0 is level 6.25; even odds halve the rise.
     blend = {"language-use": (6.0, {"patterns": 1.0})}
-    weights(proficiency=(-1.0, {"the": 4.0}), connectedness=(-math.log(20), {}), **blend)
+    patterns = {"language-use-patterns": (-1.0, {"the": 4.0})}
+    weights(connectedness=(-math.log(20), {}), **patterns, **blend)
     assert grammar.language_use(said("the dog is in my house")) == approx(1 + 5.25 / 2)
 
 
 @pytest.mark.parametrize(("blended", "levels"), [(-99, (1, 1)), (99, (9, 10))])
 def test_a_level_stays_on_its_scale(weights, blended, levels):
-    blends = dict.fromkeys(proficiency.HIGHEST, (blended, {}))
-    weights(proficiency=(0, {}), connectedness=(99, {}), **blends)
+    blends = dict.fromkeys(("language-use", "proficiency"), (blended, {}))
+    weights(connectedness=(99, {}), **blends, **{f"{name}-patterns": (0, {}) for name in blends})
     answer = said("the dog is in my house")
     assert (grammar.language_use(answer), grammar.proficiency(answer)) == levels
 

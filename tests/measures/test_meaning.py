@@ -118,6 +118,22 @@ def test_words_that_were_badly_heard_are_not_held_against_the_speaker(writing):
     assert content.sense(answer) == content.on_topic(answer) == 1
 
 
+def test_an_accent_that_spoils_a_few_words_hides_nonsense_sooner_than_drift():
+    assert content.sense(said(NONSENSE, confidence=0.8, prompt=PROMPT)) > 0.8
+    assert content.on_topic(said(DRIFT, confidence=0.8, prompt=PROMPT)) < 0.5
+
+
+def test_the_terms_of_a_source_are_never_out_of_place():
+    assert content.sense(said(NONSENSE, passage=NONSENSE)) > 0.5
+
+
+@pytest.mark.parametrize(("feature", "name"), [("on_topic", "off-topic"), ("sense", "nonsense")])
+def test_it_takes_more_doubt_to_accuse_than_to_hold_a_score_down(feature, name):
+    for value, expected in ((0.35, False), (0.1, True)):
+        found = advise(said(STORY, prompt=PROMPT), {feature: value})
+        assert (name in {each.name for each in found}) is expected
+
+
 def test_a_template_is_one_however_badly_it_was_heard():
     assert raised(said(TEMPLATE, confidence=0.5, prompt=PROMPT)) == {"template": False}
 

@@ -142,7 +142,7 @@ def test_another_questions_answer_is_off_topic():
     ("kind", "relevance", "expected"),
     [
         ("strong", 0.6, None),
-        ("strong", 0.3, False),
+        ("strong", 0.1, False),
         ("strong", 0.001, True),
         ("weak", 0.001, False),
     ],

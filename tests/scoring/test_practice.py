@@ -95,6 +95,30 @@ def test_a_plain_b1_answer_is_b1_or_b2():
     assert 2.1 <= np.median(scores(answers("direct", "B1"))) <= 3
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "{} Admittedly, had circumstances been otherwise, I might well have reached a rather "
+        "different conclusion, though I very much doubt it.",
+        "Well, that is an interesting question, and there is a lot to say. First of all, {} All "
+        "things considered, that is my point of view, and I hope that it is clear.",
+    ],
+)
+def test_words_learnt_by_heart_add_little_to_a_b1_answer_and_make_it_no_template(frame):
+    plain = answers("direct", "B1")
+    found = [result(replace(each, text=frame.format(each.text))) for each in plain]
+    assert not any("template" in each.advisories for each in found)
+    assert np.mean([each.score for each in found] - scores(plain)) < 0.3
+
+
+@pytest.mark.parametrize(("kind", "least"), [("direct", 7), ("story", 6)])
+def test_most_answers_to_another_question_are_under_2_and_a_half(kind, least):
+    own = [each for each in written.answers() if (each.part, each.kind) == ("test", kind)]
+    own = [each for each in own if each.level == "C1" and not each.key_points][:8]
+    moved = [replace(each, prompt=own[at - 1].prompt) for at, each in enumerate(own)]
+    assert (scores(moved) < 2.5).sum() >= least
+
+
 def test_a_strong_accent_costs_a_c1_speaker_a_level_at_most():
     assert np.median(scores(answers("direct", "C1"), ACCENTED)) > 2.6
 

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from statistics import fmean
 from typing import NamedTuple
 
@@ -19,13 +21,17 @@ from oracy.language.syntax.constructions import find_constructions
 from oracy.language.syntax.text import WINDOW, Text
 
 LOWEST = 1.0
-# The top of each scale. They blend the same opinions, and are fitted to different ends.
-HIGHEST = {"language-use": 9.0, "steady-level": 10.0}
 MIDDLE = 6.0
 _FEWEST_WORDS = 12
 # A mean over a few words is drawn towards a usual value, as if this many usual ones were added.
 _USUAL_WORDS = 15
 _USUAL_CHOICES = 5
+# A sentence that was learnt by heart has about this many words.
+_STRETCH, _FEWEST_LEFT = 25, 25
+# What it counts for a stretch to start or stop where a sentence does.
+_AT_AN_EDGE = 4
+# As the chance that an answer is even rises between these, its best stretch comes to count in full.
+_EVEN = (0.4, 0.8)
 
 
 class Opinion(NamedTuple):
@@ -35,22 +41,83 @@ class Opinion(NamedTuple):
     connected: float
 
 
-def opinions(text: Text) -> list[Opinion]:
-    return [Opinion(level_cues(each), connectedness(each)) for each in text.windows]
+@dataclass(frozen=True)
+class Scale:
+    """A table of patterns, and a blend of their level with the encoder's."""
+
+    name: str
+    highest: float
+
+    def __call__(self, text: Text) -> float:
+        return self.level(self.opinions(text))
+
+    def opinions(self, text: Text) -> list[Opinion]:
+        table = f"{self.name}-patterns"
+        return [Opinion(_cues(each, table), connectedness(each)) for each in text.windows]
+
+    def level(self, held: Iterable[Opinion]) -> float:
+        """Rare words and long words are no sign of skill, unless they are put together."""
+        blend = stored.CueWeights.load(self.name)
+        return LOWEST + fmean(
+            (min(max(blend(cues), LOWEST), self.highest) - LOWEST) * connected
+            for cues, connected in held
+        )
 
 
-def level(held: Iterable[Opinion], scale: str) -> float:
-    """Rare words and long words are no sign of skill, unless they are put together."""
-    blend, top = stored.CueWeights.load(scale), HIGHEST[scale]
-    return LOWEST + fmean(
-        (min(max(blend(cues), LOWEST), top) - LOWEST) * connected for cues, connected in held
-    )
+LANGUAGE_USE, PROFICIENCY = Scale("language-use", 9.0), Scale("proficiency", 10.0)
 
 
-def level_cues(text: Text) -> dict[str, float]:
+def sustained_level(text: Text) -> float:
+    """The level of the rest, as far as one stretch seems to be learnt by heart."""
+    whole = PROFICIENCY.opinions(text)
+    level = PROFICIENCY.level(whole)
+    if level <= MIDDLE or not (best := best_stretch(text)).any():
+        return level
+    rest = PROFICIENCY.opinions(without(text, best))
+    even = stored.CueWeights.load("evenness").probability(evenness_cues(text, best, whole, rest))
+    lift = max(level - max(PROFICIENCY.level(rest), MIDDLE), 0)
+    return level - lift * float(np.interp(even, _EVEN, (1, 0)))
+
+
+def without(text: Text, stretch: NDArray[np.bool_]) -> Text:
+    """It is read afresh, since the encoder takes every word near a fine one for finer."""
+    return Text(compress(text.words, ~stretch))
+
+
+def evenness_cues(
+    text: Text, best: NDArray[np.bool_], whole: Sequence[Opinion], rest: Sequence[Opinion]
+) -> dict[str, float]:
+    """How far the best stretch stands out, and what the answer loses with it."""
+    cues = {
+        f"{name} lost": fmean(o.cues[name] for o in whole) - fmean(o.cues[name] for o in rest)
+        for name in ("patterns", "encoder")
+    }
+    for name, values in (("level", text.encoded.level), ("word level", _word_levels(text))):
+        cues[name] = float(values[best].mean() - values[~best].mean())
+    return cues
+
+
+def best_stretch(text: Text) -> NDArray[np.bool_]:
+    """Whether each word is in it. It may run on from the end to the start, as signposts do."""
+    count, size = len(text), min(_STRETCH, (len(text) - _FEWEST_LEFT) // 2)
+    if size <= 0:
+        return np.zeros(count, bool)
+    worth = text.encoded.level + _word_levels(text)
+    sums = np.convolve(np.r_[worth, worth[: size - 1]], np.ones(size), "valid")
+    ends = np.r_[text.encoded.sentence_end[:-1], 1]
+    start = np.argmax(sums + _AT_AN_EDGE * np.maximum(np.roll(ends, 1), np.roll(ends, 1 - size)))
+    return np.asarray((np.arange(count) - start) % count < size)
+
+
+def _word_levels(text: Text) -> NDArray[np.int64]:
+    return np.array([min(max(lexis.levels_of([word]), default=1), 4) for word in text.words])
+
+
+def _cues(text: Text, table: str) -> dict[str, float]:
     """The level by the text's measures and patterns and by the encoder, and how short it is."""
-    table = stored.CueWeights.load("proficiency")
-    by_patterns = float(curve(table(measures(text) | patterns(text, _general_words())))) - MIDDLE
+    measured = measures(text)
+    evidence = stored.CueWeights.load(table)(measured | patterns(text, _general_words(table)))
+    by_patterns = float(curve(evidence)) - MIDDLE
     by_encoder = fmean(text.encoded.level) - MIDDLE
     short = math.log(WINDOW / max(len(text), _FEWEST_WORDS))
     return {
@@ -61,6 +128,8 @@ def level_cues(text: Text) -> dict[str, float]:
         "short": short,
         "short, patterns": short * by_patterns,
         "short, encoder": short * by_encoder,
+        # A beginner's rare words are the picture's, or the recogniser's.
+        "rare words": (5 - measured["<frequency>"]) * min(max(by_encoder, 0.0), 2.0),
     }
 
 
@@ -111,5 +180,5 @@ def _steady(values: Sequence[float], usual: float, count: int) -> float:
 
 
 @cache
-def _general_words() -> frozenset[str]:
-    return frozenset(stored.load("proficiency")["general_words"].split())
+def _general_words(table: str) -> frozenset[str]:
+    return frozenset(stored.load(table)["general_words"].split())

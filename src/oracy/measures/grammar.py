@@ -4,7 +4,7 @@ from bisect import bisect_right
 from functools import partial
 from statistics import fmean
 
-from oracy.language.proficiency import Opinion, level, opinions
+from oracy.language.proficiency import LANGUAGE_USE, sustained_level
 from oracy.language.syntax.clauses import Clause, find_clauses
 from oracy.language.syntax.constructions import find_constructions
 from oracy.measures.declaration import Better, Needs, Trait, feature
@@ -64,14 +64,14 @@ def accuracy(sample: Sample) -> float:
 def language_use(sample: Sample) -> float:
     """Vocabulary and grammar: the oral interview level that the words suggest, averaged over runs
     of 100."""
-    return level(sample.derived(_opinions), "language-use")
+    return LANGUAGE_USE(message(sample))
 
 
 @grammar(unit="1 to 10", source="fitted on the NICT JLE interviews and model-written answers")
 def proficiency(sample: Sample) -> float:
     """Level of language: the speaker's interview level, where 10 is a native's. Unlike
-    `language_use`, it falls little for a short answer."""
-    return level(sample.derived(_opinions), "steady-level")
+    `language_use`, it falls little for a short answer, and one fine sentence does not lift it."""
+    return sustained_level(message(sample))
 
 
 @pausing(unit="per word", better=Better.LOWER)
@@ -87,10 +87,6 @@ def pauses_between(sample: Sample) -> float | None:
     """Pauses between clauses: the share of the edges between clauses that hold a pause."""
     between = [paused for edge, paused in sample.derived(_gaps) if edge]
     return fmean(between) if between else None
-
-
-def _opinions(sample: Sample) -> list[Opinion]:
-    return opinions(message(sample))
 
 
 def _clauses(sample: Sample) -> list[Clause]:

@@ -25,7 +25,9 @@ BRIEF_TIME = 0.3
 LONG_WORDS = 1000
 # Fewer words than this say too little to doubt the speaker on.
 FEWEST_TO_JUDGE = 15
-SURELY_OFF_TOPIC = 0.02
+# A score is held down from a half. It takes more than that doubt to say that an answer is at fault.
+ACCUSED = 0.2
+SURELY_OFF_TOPIC = 0.005
 SURE_FROM_WORDS = 60
 # A codec pads the end by up to this long. Speech there is within so many dB of its usual level.
 LAST_SECONDS, STILL_LOUD = 0.08, 20.0
@@ -180,9 +182,9 @@ def _judge_words(
         "restates-prompt": copied >= 0.6,
         "no-answer": len(sample.analysis.people) == 1 and only_asks(spoken),
         "disconnected": disconnected,
-        "off-topic": on_topic < 0.5,
+        "off-topic": on_topic < ACCUSED,
         "template": value(content_features.originality, 1.0) < 0.5,
-        "nonsense": value(content_features.sense, 1.0) < 0.5 and not disconnected,
+        "nonsense": value(content_features.sense, 1.0) < ACCUSED and not disconnected,
         "missing-key-concepts": value(content_features.key_points, 1.0) < 0.4,
         "unlike-others": enough and content is not None and content.is_unlike(text.words),
         "too-brief": len(text) < fewest or value(time_used, 1.0) < BRIEF_TIME,

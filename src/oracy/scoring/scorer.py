@@ -19,7 +19,7 @@ from oracy.scoring.model import CONTENT_FEATURES, MissingFeatureError, Model
 from oracy.scoring.screening import REASONS, screen
 
 _GATE_CAUSES = {
-    "on_topic": "some or all of the answer seems to be about something other than the question",
+    "on_topic": "it is not clear how some or all of the answer bears on the question",
     "sense": "we could not follow the meaning of much of the answer",
     "originality": "much of the answer seems to be stock phrases that would fit any question",
     "faithfulness": "several of the main points seem to be stated the wrong way round",

@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,8 @@ from oracy.language.meaning.topic import Statement, rarity
 SPACES = ("questions", "answers")
 # `narrow` and `direct` say how near an honest answer tends to come, by the question and by the
 # answer: a story may never name its subject. A question or a reply in talk leans on earlier turns.
-QUESTION_TRAITS = ("narrow", "asked in talk")
+# The last two say what manner of answer a question tends to get.
+QUESTION_TRAITS = ("narrow", "asked in talk", "asks past", "asks personal")
 ANSWER_TRAITS = ("direct", "story", "talk")
 # `Describe a skill ...` can be answered about sewing or Spanish, with no word in common.
 _OPEN = re.compile(
@@ -34,10 +36,6 @@ _OPEN = re.compile(
     r"|do you (?:enjoy|like|love) (?:doing|to do)))\b"
     r"(?! (?:of|in the picture))"
 )
-# Our answers to open prompts cover fewer subjects than people's will. A story has the
-# benefit of the doubt already.
-_OPEN_LOG_ODDS = {"relevance": 0.65, "drift": 1.3}
-_STORY = (0.0, 0.3)
 _SOURCE = re.compile(
     r"\bthe (?:lecture|talk|conversation|passage|text|article|reading|(?:news )?report"
     r"|professor|lecturer|speaker|student|man|woman)\b",
@@ -57,8 +55,18 @@ _MANNERS = {
     "addressed": word_set("you your please thank yes sorry"),
 }
 # What nearness means depends on these, so the fit learns a slope for each pair.
-_CONDITIONS = ("story", "talk", "length", "narrow", "open")
+_CONDITIONS = ("story", "talk", "length", "narrow", "open", "rarest")
 _CONDITIONED = ("whole near", "opening near", "rest near", "first link", "weakest link")
+_PAIRS = (
+    *product(_CONDITIONS, _CONDITIONED),
+    # A question about `fireworks` is seldom answered without the word, as one about `a day` is.
+    ("rarest", "named"),
+    ("asks past", "past"),
+    ("asks personal", "personal"),
+    # Where a source is to be retold, one's own experience is no answer.
+    ("retell", "story"),
+    ("retell", "personal"),
+)
 
 
 @dataclass(frozen=True)
@@ -96,11 +104,7 @@ class Relevance:
 
 def judge_relevance(response: Statement, prompt: Statement, task: Task) -> Relevance:
     cues = relevance_cues(response, prompt, task, _background())
-    doubt = cues["open"] * float(np.interp(cues["story"], _STORY, (1, 0)))
-    answers, stays = (
-        stored.CueWeights.load(name).probability(cues, odds * doubt)
-        for name, odds in _OPEN_LOG_ODDS.items()
-    )
+    answers, stays = (stored.CueWeights.load(n).probability(cues) for n in ("relevance", "drift"))
     return Relevance(answers, min(answers, stays))
 
 
@@ -114,8 +118,8 @@ def relevance_cues(
     asked = usual.questions(prompt.question)
     is_rival = usual.cohort @ asked < _SAME_SUBJECT
     likeness = prompt.vectors @ meaning.words.T * (weights > 0)
-    stems = set(map(stem, prompt.subject))
-    shared = np.array([stem(word) in stems for word in words])
+    given, stems = list(map(stem, prompt.subject)), list(map(stem, words))
+    shared = np.array([each in given for each in stems])
 
     cut = min(int(count * _OPENING_SHARE), _OPENING_WORDS)
     parts = {
@@ -145,19 +149,26 @@ def relevance_cues(
         f"rest {name}": value
         for name, value in zip(ANSWER_TRAITS, usual.of_answer @ said["rest"], strict=True)
     }
-    for name, marks in _MANNERS.items():
-        cues[name] = math.sqrt(sum(word in marks for word in words[cut:]) / (count - cut))
+    cues |= manners(words[cut:])
     cues |= {
+        "cosine": response.whole @ prompt.whole,
+        "named": prompt.weights @ [each in stems for each in given],
+        "rarest": max(map(rarity, prompt.subject)),
         "rarity": weights.sum() / len(response.subject),
         "length": math.log(min(max(count, 20), 300) / _USUAL_WORDS),
         "prompt length": math.log(min(len(prompt.subject), 12)),
         "open": is_open(prompt.words),
         "retell": _asks_to_retell(task),
     }
-    cues |= {f"{a}, {b}": cues[a] * cues[b] for a in _CONDITIONS for b in _CONDITIONED}
-    # Where a source is to be retold, one's own experience is no answer.
-    cues |= {f"retell, {name}": cues["retell"] * cues[name] for name in ("story", "personal")}
+    cues |= {f"{a}, {b}": cues[a] * cues[b] for a, b in _PAIRS}
     return {name: float(value) for name, value in cues.items()}
+
+
+def manners(words: Sequence[str]) -> dict[str, float]:
+    return {
+        name: math.sqrt(sum(word in marks for word in words) / len(words))
+        for name, marks in _MANNERS.items()
+    }
 
 
 def is_open(prompt: Sequence[str]) -> bool:

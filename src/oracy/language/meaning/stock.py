@@ -19,6 +19,8 @@ from oracy.language.meaning.topic import Statement, rarity
 # A word of this rarity, such as `kitchen`, is a whole idea.
 _SPECIFIC = 1.8
 _LONG = 80
+# So many words of one's own in a row are an answer, whatever stands around them.
+_AN_ANSWER = 40
 
 
 def stock_words(response: Statement) -> Vectors:
@@ -70,6 +72,7 @@ def template_cues(
         # A long template has room for more stray words.
         "ideas": math.log1p(ideas * min(1.0, _LONG / count)),
         "ideas a word": ideas / count,
+        "own run": float(np.convolve(1 - stock, np.ones(_AN_ANSWER)).max()) / _AN_ANSWER,
         "length": math.log(min(count, _LONG)),
     }
 
