@@ -2,8 +2,9 @@
 
     python -m scripts.fit_hearing DATA WORK
 
-It takes about 90 minutes on two cores and 17 GB under WORK, and goes on where it was stopped.
-Each fold's weights are left in WORK/fold-N for `scripts.hear_corpora`.
+Each fold's weights are left in WORK/fold-N, for the scripts that need unseen speakers.
+It keeps 12 GB under WORK, needs as much memory, and goes on where it was stopped. It takes about an
+hour of one core.
 """
 
 from functools import partial
@@ -12,34 +13,42 @@ import numpy as np
 
 from oracy.speech.identity import HEADS
 from oracy.speech.rate.rater import Rater
+from scripts.hearing import ratings
 from scripts.hearing.augmentations import make_augmentations
-from scripts.hearing.corpora import FOLDS
-from scripts.hearing.examples import fold_examples
-from scripts.hearing.heads import ALL, learner_head, learner_labels, native_head
-from scripts.hearing.ratings import FAULTED, Recipe, fit_matcher, fit_rater
-from scripts.hearing.stages import arguments, in_parallel, save_parameters, stage
+from scripts.hearing.classifiers import fit_network
+from scripts.hearing.examples import make_examples
+from scripts.hearing.heads import ALL, learner_head, native_head
+from scripts.hearing.ratings import FAULTED, Recipe, Table
+from scripts.hearing.stages import arguments, save_parameters, stage
 
 # Above the 75% that we promise, since other speakers will be a little harder.
 _FLAG_PRECISION = 0.81
+_NETWORKS = (Recipe(0.3), Recipe(1.0, seed=1))
+_PENALTY, _REGRESSION_SHARE = 0.5, 0.25
 
 
-def fit_fold(data, work, fold):
-    """The fold's weights, and (probability, truth) of a fault for each word that it held out."""
+def fit_rater(table, fold):
+    rater = table.scaling | ratings.fit_regression(table, fold, _PENALTY)
+    for number, recipe in enumerate(_NETWORKS):
+        fitted = ratings.fit_network(table, fold, recipe)
+        rater |= {f"{number}/{name}": value for name, value in fitted.items()}
+    return rater | {"means.share": np.float32(_REGRESSION_SHARE)}
 
-    def fit():
-        examples, matches = fold_examples(data, work, fold)
-        parameters = fit_rater(examples, fold, Recipe()) | fit_matcher(matches, fold)
-        rater = Rater(parameters)
-        faults = [
-            (chance, rating <= FAULTED)
-            for example in examples
-            if example.condition == "learner" and example.given and example.row.fold == fold
-            for chance, rating in zip(rater(example.inputs).faulted, example.words, strict=True)
-            if np.isfinite(rating)
-        ]
-        return parameters, faults
 
-    return stage(work / f"ratings-{fold}.pickle", fit)
+def fit_matcher(matches, fold):
+    kept = [(evidence, truth) for source, evidence, truth in matches if source.fold != fold]
+    return fit_network("match", *map(np.array, zip(*kept, strict=True)), members=1)
+
+
+def held_out_faults(rater, examples, fold):
+    """(probability, truth) of a fault, for each word of the fold's sentences."""
+    return [
+        (chance, rating <= FAULTED)
+        for example in examples
+        if example.source.condition == "plain" and example.given and example.source.fold == fold
+        for chance, rating in zip(rater(example.inputs).faulted, example.words, strict=True)
+        if np.isfinite(rating)
+    ]
 
 
 def flag_threshold(faults):
@@ -52,18 +61,22 @@ def main():
     options = arguments(__doc__).parse_args()
     data, work = options.data, options.work
     make_augmentations(data, work)
-    native_head(data, work)
-    learner_labels(data, work)
-    fits = in_parallel(partial(fit_fold, data, work), list(range(FOLDS + 1)))
+    examples, matches = make_examples(data, work)
+    table = Table(examples)
+    raters = {
+        fold: stage(work / f"rater-{fold}.pickle", partial(fit_rater, table, fold))
+        for fold in range(ALL + 1)
+    }
+    faults = {fold: held_out_faults(Rater(raters[fold]), examples, fold) for fold in raters}
     flags = []
-    for fold, (parameters, own) in enumerate(fits):
-        others = [fault for n, (_, faults) in enumerate(fits) if n != fold for fault in faults]
+    for fold, rater in raters.items():
+        threshold = flag_threshold([each for n in faults if n != fold for each in faults[n]])
+        whole = rater | fit_matcher(matches, fold) | {"flag_from": threshold}
         folder = HEADS if fold == ALL else work / f"fold-{fold}"
         save_parameters(native_head(data, work), folder / "native-phones.npz")
         save_parameters(learner_head(data, work, fold), folder / "learner-phones.npz")
-        threshold = flag_threshold(others)
-        save_parameters(parameters | {"flag_from": threshold}, folder / "ratings.npz")
-        flags += [(chance >= threshold, truth) for chance, truth in own]
+        save_parameters(whole, folder / "ratings.npz")
+        flags += [(chance >= threshold, truth) for chance, truth in faults[fold]]
     flagged, faulted = np.array(flags).T
     print(f"flags: precision {faulted[flagged].mean():.3f}, recall {flagged[faulted].mean():.3f}")
 

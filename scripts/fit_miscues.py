@@ -1,9 +1,9 @@
 """Fit the networks that tell omitted and misread words, on readings whose texts are altered.
 
-    python -m scripts.fit_miscues DATA WORK [--readers SPEAKER ...]
+    python -m scripts.fit_miscues DATA WORK
 
-It takes about 12 minutes on one core and 3 GB under WORK. After new phone heads, delete
-WORK/heard and run it again. The held-out speakers are left for `scripts.measure_miscues`.
+WORK is that of `scripts.fit_hearing`. It takes about 20 minutes of one core, and keeps 4 GB in
+WORK/heard. The held-out speakers are left for `scripts.measure_miscues`.
 """
 
 from dataclasses import replace
@@ -11,7 +11,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
 
 from oracy.speech.align.comparison import in_place_of
 from oracy.speech.align.forced import place_text
@@ -22,20 +21,21 @@ from oracy.speech.align.rivals import Contest, contests
 from oracy.speech.align.segments import has_words
 from oracy.speech.network import log_odds
 from scripts.hearing.altered_texts import unaltered, with_many_changes
+from scripts.hearing.classifiers import fit_network
 from scripts.hearing.near_words import save_near_words
-from scripts.hearing.readings import Reading, reading_options, readings
-from scripts.hearing.stages import save_parameters
+from scripts.hearing.readings import Reading, Use, readings
+from scripts.hearing.stages import arguments, gathered, in_parallel, save_parameters
 
 # By the raters' mean for a word's worst phone: surely said, and right though with an accent.
 WELL_SAID, RIGHT = 1.8, 1.4
 # The shares of natives' words and of learners' faultless words that may be marked.
-_FALSE_MARKS = {True: 0.003, False: 0.015}
+_FALSE_MARKS = {True: 0.004, False: 0.018}
 # A real misreading is unlikely in its sentence, so the recogniser often writes the text's word.
 # In an altered text it never does, and the network would learn to trust it when it agrees.
 _CORRECTED = 0.2
 # Of a learner's right word against a native's, so that one cutoff meets both of those shares.
 _LEARNER_WEIGHT = 0.5
-_NATIVE_TEXTS = 4
+_NATIVE_TEXTS, _LEARNER_TEXTS = 3, 3
 _FOLDS = 3
 
 
@@ -48,40 +48,15 @@ class Case(NamedTuple):
     """Whether anything in the text was changed."""
 
 
-def fit_network(name, evidence, truths, weights=None, *, members=3):
-    """Several small networks, laid side by side as one that gives their mean."""
-    mean, scale = evidence.mean(axis=0), 1 / np.maximum(evidence.std(axis=0), 0.3)
-    evidence, networks = (evidence - mean) * scale, []
-    for seed in range(members):
-        network = MLPClassifier(
-            (48,), alpha=0.1, batch_size=256, random_state=np.random.RandomState(seed)
-        )
-        for _ in range(20):
-            network.partial_fit(evidence, truths, weights, classes=[False, True])
-        networks.append(network)
-    return {
-        f"{name}.mean": mean,
-        f"{name}.scale": scale,
-        f"{name}.hidden.weight": np.hstack([each.coefs_[0] for each in networks]),
-        f"{name}.hidden.bias": np.hstack([each.intercepts_[0] for each in networks]),
-        f"{name}.weight": np.vstack([each.coefs_[1] for each in networks]) / members,
-        f"{name}.bias": np.mean([each.intercepts_[1] for each in networks], axis=0),
-    }
-
-
-def texts(training, seed):
-    """(reading, what was heard, text): each reading with its own text, and with altered ones."""
-    rng = np.random.default_rng(seed)
-    others = [word for reading in training for word in reading.words]
-    for reading in training:
-        heard = reading.recording().heard
-        if has_words(heard.by_base):
-            yield reading, heard, unaltered(reading.words)
-            for _ in range(_NATIVE_TEXTS if reading.is_native else 1):
-                eligible = reading.worst >= WELL_SAID
-                text = with_many_changes(reading.words, eligible, others, rng)
-                if text != unaltered(reading.words):
-                    yield reading, heard, text
+def texts(reading, others, seed):
+    """(what was heard, text): the reading with its own text, and with altered ones."""
+    rng, heard = reading.rng(seed), reading.recording().heard
+    if has_words(heard.by_base):
+        yield heard, unaltered(reading.words)
+        for _ in range(_NATIVE_TEXTS if reading.is_native else _LEARNER_TEXTS):
+            text = with_many_changes(reading.words, reading.worst >= WELL_SAID, others, rng)
+            if text != unaltered(reading.words):
+                yield heard, text
 
 
 def by_place(segments, text):
@@ -94,18 +69,18 @@ def placed(heard, words, text, left_out):
     return place_text(heard.posteriors.learner, writing, words, words, left_out)
 
 
-def omission_examples(training):
+def omission_examples(others, reading):
     examples = []
 
     def note(heard, text, segments):
         words = by_place(segments, text)
-        doubts = omission_evidence(heard.posteriors.native, segments, heard.by_base)
+        doubts = omission_evidence(heard.posteriors.blended, segments, heard.by_base)
         examples.extend((row, words[p].change == "added") for p, row in zip(*doubts, strict=True))
         return {}
 
-    for _, heard, text in texts(training, seed=0):
+    for heard, text in texts(reading, others, seed=0):
         placed(heard, heard.by_base, text, partial(note, heard, text))
-    return tuple(map(np.array, zip(*examples, strict=True)))
+    return examples
 
 
 def corrected(words, segments, text, rng):
@@ -123,16 +98,16 @@ def corrected(words, segments, text, rng):
     return [swaps.get(each.start, each) for each in words] if swaps else None
 
 
-def misreading_cases(training, miscues):
-    cases, rng = [], np.random.default_rng(2)
-    for reading, heard, text in texts(training, seed=1):
-        native, words = heard.posteriors.native, heard.by_base
-        left_out = partial(miscues.left_out, native, words)
+def misreading_cases(others, miscues, reading):
+    cases, rng = [], reading.rng(2)
+    for heard, text in texts(reading, others, seed=1):
+        words = heard.by_base
+        left_out = partial(miscues.left_out, heard.posteriors, words)
         segments = placed(heard, words, text, left_out)
         if again := corrected(words, segments, text, rng):
             words, segments = again, placed(heard, again, text, left_out)
         truths, altered = by_place(segments, text), text != unaltered(reading.words)
-        for contest in contests(native, segments, words, near_words()):
+        for contest in contests(heard.posteriors, segments, words, near_words()):
             _, change, index = truths[contest.place]
             if change != "added":
                 cases.append(Case(reading, contest, change, index, altered))
@@ -161,40 +136,50 @@ def fit_misreadings(cases):
 
 
 def out_of_fold(cases):
-    """Each case's rival and log odds, from networks that were fitted without its speaker."""
+    """Each case's log odds, from networks that were fitted without its speaker."""
     speakers = sorted({case.reading.row.speaker for case in cases})
     fold = {speaker: number % _FOLDS for number, speaker in enumerate(speakers)}
     folds = np.array([fold[case.reading.row.speaker] for case in cases])
-    names, odds = np.empty(len(cases), object), np.zeros(len(cases))
-    for number in range(_FOLDS):
-        parameters = fit_misreadings([cases[n] for n in np.flatnonzero(folds != number)])
+    others = [[cases[n] for n in np.flatnonzero(folds != number)] for number in range(_FOLDS)]
+    odds = np.zeros(len(cases))
+    for number, parameters in enumerate(in_parallel(fit_misreadings, others)):
         own = np.flatnonzero(folds == number)
-        names[own], evidence = Miscues(parameters).likeliest_rivals([cases[n].contest for n in own])
+        _, evidence = Miscues(parameters).likeliest_rivals([cases[n].contest for n in own])
         odds[own] = log_odds(parameters, "misread", evidence)
-    return names, odds
+    return odds
 
 
 def cutoff(training, cases, odds):
     """The lowest that marks few enough right words, of natives and of learners alike."""
     cutoffs = []
     for is_native, share in _FALSE_MARKS.items():
-        count = sum((each.worst == 2).sum() for each in training if each.is_native == is_native)
+        group = [
+            each
+            for each in training
+            if each.is_native == is_native and (each.use is Use.TUNE or not is_native)
+        ]
+        names = {each.row.id for each in group}
         right = [
-            case.reading.is_native == is_native
+            case.reading.row.id in names
             and not case.altered
             and case.reading.worst[case.index] == 2
             for case in cases
         ]
-        cutoffs.append(np.sort(odds[right])[-int(share * count)])
+        cutoffs.append(
+            np.sort(odds[right])[-1 - int(share * sum(sum(e.worst == 2) for e in group))]
+        )
     return max(cutoffs)
 
 
 def main():
-    training = [each for each in readings(reading_options(__doc__)) if not each.held_out]
+    options = arguments(__doc__).parse_args()
+    training = [each for each in readings(options.data, options.work) if each.use is not Use.TEST]
+    others = [word for reading in training[::8] for word in reading.words]
     save_near_words(NEAR_WORDS)
-    parameters = fit_network("omitted", *omission_examples(training))
-    cases = misreading_cases(training, Miscues(parameters))
-    least = cutoff(training, cases, out_of_fold(cases)[1])
+    omissions = gathered(partial(omission_examples, others), training)
+    parameters = fit_network("omitted", *map(np.array, zip(*omissions, strict=True)))
+    cases = gathered(partial(misreading_cases, others, Miscues(parameters)), training)
+    least = cutoff(training, cases, out_of_fold(cases))
     save_parameters(parameters | fit_misreadings(cases) | {"misread_from": least}, PATH)
     print(f"{len(cases)} words in doubt; marked from log odds of {least:.2f}")
 

@@ -1,8 +1,8 @@
 """Fit the network that says which sound was made, on speech held against altered phones.
 
-    python -m scripts.fit_sounds DATA WORK [--readers SPEAKER ...]
+    python -m scripts.fit_sounds DATA WORK
 
-WORK is that of `scripts.fit_miscues`. The held-out speakers are left for `scripts.measure_slips`.
+WORK is that of `scripts.fit_hearing`. The held-out speakers are left for `scripts.measure_slips`.
 """
 
 from functools import partial
@@ -19,8 +19,8 @@ from scripts.hearing import learning
 from scripts.hearing.altered_phones import with_altered_phones
 from scripts.hearing.corpora import rated_words
 from scripts.hearing.examples import phone_ratings
-from scripts.hearing.readings import aligned, reading_options, readings, unseen_natives
-from scripts.hearing.stages import gathered, in_parallel, save_parameters
+from scripts.hearing.readings import Use, aligned, readings
+from scripts.hearing.stages import arguments, gathered, in_parallel, save_parameters
 
 # By the raters' mean, of 2.
 RIGHT, WRONG = 1.8, 0.9
@@ -28,7 +28,7 @@ _SOME_OTHER = -1
 _ALTERED_TEXTS = 2
 # Of native passages, each of about 9 s, that may get any sound to practise.
 _FALSE_PASSAGES = 0.04
-_CUTOFFS = (0.85, 0.9, 0.95, 0.98, 0.995)
+_CUTOFFS = (0.8, 0.85, 0.9, 0.95, 0.98, 0.995)
 _STEPS, _BATCH, _WIDTH = 3000, 512, 128
 
 
@@ -80,7 +80,7 @@ def fit(evidence, wanted, made):
         return -torch.where(made[rows] == _SOME_OTHER, others, known).mean()
 
     torch.manual_seed(0)
-    start |= learning.standardizer("evidence", evidence.numpy())
+    start |= learning.standardizer("evidence", evidence)
     return learning.train(start, range(_STEPS), loss, rate=3e-3, decay=0.2)
 
 
@@ -91,13 +91,16 @@ def sure_phones(data, parameters, reading):
     segments, _, inputs, ratings = read
     rows = np.concatenate([np.arange(*span) for span in inputs.words])
     rating = dict(zip(rows, np.concatenate(ratings), strict=True))
-    scores, words = listener().heads.rater(inputs).phones, judged_words(segments, inputs)
+    scores, words = (
+        listener(reading.heads).heads.rater(inputs).phones,
+        judged_words(segments, inputs),
+    )
     return [rating[row] for row in wrong_sounds(parameters, inputs, scores, words)]
 
 
 def with_cutoff(data, every, parameters):
     """The lowest that leaves natives alone. The learners of fold 1 say how often it is right."""
-    natives = next(unseen_natives(every))
+    natives = [each for each in every if each.use is Use.TUNE]
     for least in _CUTOFFS:
         parameters = parameters | {"sure_from": least, "precision": 1}
         found = partial(sure_phones, data, parameters)
@@ -108,9 +111,9 @@ def with_cutoff(data, every, parameters):
 
 
 def main():
-    options = reading_options(__doc__)
-    data, every = options.data, readings(options)
-    training = [e for e in every if not e.held_out and (e.is_native or e.row.fold != 1)]
+    options = arguments(__doc__).parse_args()
+    data, every = options.data, readings(options.data, options.work)
+    training = [e for e in every if e.use is Use.FIT and (e.is_native or e.row.fold != 1)]
     found = gathered(partial(examples, data), training)
     parameters = with_cutoff(data, every, fit(*map(np.concatenate, zip(*found, strict=True))))
     save_parameters(parameters, HEADS / "sounds.npz")

@@ -1,8 +1,8 @@
 """Fit the network that hears which syllable was stressed, on speech whose stress was moved.
 
-    python -m scripts.fit_stress DATA WORK [--readers SPEAKER ...]
+    python -m scripts.fit_stress DATA WORK
 
-WORK is that of `scripts.fit_miscues`. It takes about ten minutes of one core. The British voice and
+WORK is that of `scripts.fit_hearing`. It takes about ten minutes of one core. The British voice and
 the held-out speakers are left for `scripts.measure_slips`.
 """
 
@@ -24,15 +24,15 @@ from scripts.hearing import learning, moved_stress, splice
 from scripts.hearing.augmentations import heard
 from scripts.hearing.bootstrap import audiobook_phones
 from scripts.hearing.corpora import rated_stress, rows
-from scripts.hearing.degrade import degrade
-from scripts.hearing.readings import aligned, reading_options, readings, unseen_natives
-from scripts.hearing.stages import gathered, save_parameters, stage
+from scripts.hearing.degrade import degrade, real_rooms
+from scripts.hearing.readings import Use, aligned, readings
+from scripts.hearing.stages import arguments, gathered, save_parameters, stage
 from scripts.scoring import voices
 
-_SENTENCES = 1000
+_SENTENCES = 1300
 _WORDS = 12
 # Of natives' words that have a syllable which must not be stressed.
-_FALSE_WORDS = 0.015
+_FALSE_WORDS = 0.012
 _STEPS, _BATCH, _WIDTH = 1500, 192, 64
 
 
@@ -70,7 +70,7 @@ def made(data, work, job):
                 samples, [], 2 ** rng.uniform(-0.2, 0.35), rng.uniform(0.7, 1.1)
             )
         if rng.random() < 0.4:
-            samples = degrade(samples, rng)
+            samples = degrade(samples, real_rooms(data), rng)
         features = heard(samples.astype(np.float32), None, read=False).features
         heads = (load_parameters(HEADS / f"{name}-phones.npz") for name in ("native", "learner"))
         return words_of(phone_posteriors(features, *heads), words, moved)
@@ -86,9 +86,11 @@ def as_read(data, reading):
 
 
 def fit(examples):
-    evidence = np.concatenate([each for each, _, _ in examples], dtype=np.float32)
+    evidence = torch.from_numpy(np.concatenate([each for each, _, _ in examples])).float()
     scaling = learning.standardizer("evidence", evidence)
-    evidence = standardized(scaling, "evidence", torch.from_numpy(evidence))
+    evidence = standardized(
+        {k: torch.from_numpy(v) for k, v in scaling.items()}, "evidence", evidence
+    )
     sizes = np.array([len(each) for each, _, _ in examples])
     firsts, truths = sizes.cumsum() - sizes, np.array([stressed for _, stressed, _ in examples])
     rng = np.random.default_rng(0)
@@ -110,24 +112,23 @@ def fit(examples):
     shapes = {"input": (evidence.shape[1], _WIDTH), "stressed": (_WIDTH, 1)}
     shapes |= {"itself": (_WIDTH, _WIDTH), "rivals": (_WIDTH, _WIDTH)}
     torch.manual_seed(0)
-    return learning.train(
-        learning.new_layers(shapes, 0) | scaling, range(_STEPS), loss, rate=2e-3, decay=1
+    return scaling | learning.train(
+        learning.new_layers(shapes, 0), range(_STEPS), loss, rate=2e-3, decay=1
     )
 
 
 def main():
-    options = reading_options(__doc__)
+    options = arguments(__doc__).parse_args()
     data, work = options.data, options.work
-    phones, every = audiobook_phones(data, work), readings(options)
-    readers = {each.row.speaker for each in every if each.is_native and not each.held_out}
-    passages = [r for r in rows(data, "audiobooks") if r.speaker in readers and r.id in phones]
+    phones, every = audiobook_phones(data, work), readings(data, work)
+    passages = [row for row in rows(data, "audiobooks") if row.fold != 0 and row.id in phones]
     order = np.random.default_rng(0).permutation(len(passages))[:_SENTENCES]
     examples = gathered(
         partial(made, data, work), [(n, passages[at]) for n, at in enumerate(order)]
     )
-    examples += gathered(partial(as_read, data), [each for each in every if not each.held_out])
+    examples += gathered(partial(as_read, data), [each for each in every if each.use is Use.FIT])
     parameters = fit(examples)
-    natives = gathered(partial(as_read, data), next(unseen_natives(every)))
+    natives = gathered(partial(as_read, data), [each for each in every if each.use is Use.TUNE])
     chances = stress_chances(parameters, [evidence for evidence, _, _ in natives])
     doubts = [own[wrong].sum() for own, (_, _, wrong) in zip(chances, natives, strict=True)]
     least = max(np.quantile(doubts, 1 - _FALSE_WORDS), 0.5)

@@ -4,6 +4,7 @@ python -m scripts.measure_hearing DATA WORK [pauses|disfluencies|real|spoilt ...
 """
 
 from collections import Counter
+from dataclasses import astuple
 from functools import partial
 
 import numpy as np
@@ -116,7 +117,7 @@ def real_speech(row):
 
 
 def spoilt(job):
-    """Delivery, without the text, of one passage as it is and spoilt in several ways."""
+    """The ratings, without the text, of one passage as it is and spoilt in several ways."""
     number, row, words = job
     rng, voice = np.random.default_rng(number), VOICES[number % 2]
     pieces = splice.cut_up(read_audio(row.audio), words[:16])[:-1]
@@ -128,11 +129,14 @@ def spoilt(job):
     versions = {
         "reader": splice.join(pieces)[0],
         "reader, paused": splice.join(splice.hesitant(pieces, rng, pauses=0.5))[0],
+        "reader, chopped": splice.join(splice.chopped(pieces, rng, 0.75, 0.4))[0],
+        "reader, flat": splice.flattened(splice.join(pieces)[0], 0),
+        "reader, accent": splice.join(splice.mispronounced(pieces, rng, 0.5, as_accent=True))[0],
         "reader, phones swapped": splice.join(splice.mispronounced(pieces, rng, 0.3))[0],
         "piper": piper(phonemes),
         "piper, accent": piper(phonemes.translate(ACCENT)),
     }
-    return {name: analyze(sound).ratings.delivery for name, sound in versions.items()}
+    return {name: astuple(analyze(sound).ratings) for name, sound in versions.items()}
 
 
 def _meet(span, start, end):
@@ -157,9 +161,9 @@ def _pauses(passages):
 def _spoilt(jobs):
     results = in_parallel(spoilt, jobs[::2])
     for name in results[0]:
-        lower = sum(each[name] < each[name.split(",")[0]] for each in results)
-        mean = np.mean([each[name] for each in results])
-        print(f"{name}: {mean:.2f}, lower in {lower} of {len(results)}")
+        lower = sum(each[name][-1] < each[name.split(",")[0]][-1] for each in results)
+        means = np.mean([each[name] for each in results], axis=0).round(2)
+        print(f"{name}: {means}, delivery lower in {lower} of {len(results)}")
 
 
 def main():
@@ -167,7 +171,9 @@ def main():
     parser.add_argument("parts", nargs="*")
     options = parser.parse_args()
     passages, phones = unseen_passages(options.data), audiobook_phones(options.data, options.work)
-    jobs = [(number, row, phones[row.id]) for number, row in enumerate(passages)]
+    jobs = [
+        (number, row, phones[row.id]) for number, row in enumerate(passages) if row.id in phones
+    ]
     parts = {
         "pauses": partial(_pauses, passages),
         "disfluencies": partial(_counted, spliced_disfluencies, jobs),

@@ -1,9 +1,10 @@
 """Misread, omitted and inserted words, on the speakers that `scripts.fit_miscues` held out.
 
-python -m scripts.measure_miscues DATA WORK [--readers SPEAKER ...]
+python -m scripts.measure_miscues DATA WORK
 """
 
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 import soxr
@@ -17,16 +18,18 @@ from oracy.speech.identity import HEADS
 from scripts.fit_miscues import RIGHT, WELL_SAID, is_named
 from scripts.hear_corpora import listener
 from scripts.hearing.altered_texts import SUBSTITUTIONS, with_addition, with_one_change
-from scripts.hearing.readings import reading_options, readings
+from scripts.hearing.readings import Use, readings
+from scripts.hearing.stages import arguments, gathered
 from scripts.scoring import voices
 
 _FAULTED = 0.5
 _SPOKEN_WORDS = 10
 
 
-def outcomes(reading, heads, others, rng):
+def outcomes(reading, others):
     """(what is counted, whether it happened) for the reading's own text and for altered ones."""
     recording, words = reading.recording(), reading.words
+    heads, rng = listener(reading.heads).heads, reading.rng(3)
 
     def read(text):
         found = describe(recording, heads, "", " ".join(text)).words
@@ -78,13 +81,17 @@ def spoken_misreadings(readings, heads, rng):
                     yield "phone: named", bool(word.heard) and is_named(word.heard, truth.text)
 
 
+def counted(others, reading):
+    who = "natives" if reading.is_native else "learners"
+    return [(who, *outcome) for outcome in outcomes(reading, others)]
+
+
 def report(held_out):
     heads, rng = Heads.load(HEADS), np.random.default_rng(3)
     others = [word for reading in held_out for word in reading.words]
     counts = defaultdict(list)
-    for reading in held_out:
-        for name, happened in outcomes(reading, heads, others, rng):
-            counts["natives" if reading.is_native else "learners", name].append(happened)
+    for who, name, happened in gathered(partial(counted, others), held_out):
+        counts[who, name].append(happened)
     passages = [reading for reading in held_out if reading.is_native]
     for name, happened in spoken_misreadings(passages[::2], heads, rng):
         counts["Piper", name].append(happened)
@@ -93,4 +100,5 @@ def report(held_out):
 
 
 if __name__ == "__main__":
-    report([each for each in readings(reading_options(__doc__)) if each.held_out])
+    options = arguments(__doc__).parse_args()
+    report([each for each in readings(options.data, options.work) if each.use is Use.TEST])

@@ -1,6 +1,6 @@
 """Wrong sounds and wrong stress, on the speakers and the voice that nothing was fitted on.
 
-python -m scripts.measure_slips DATA WORK [--readers SPEAKER ...]
+python -m scripts.measure_slips DATA WORK
 """
 
 from collections import defaultdict
@@ -19,8 +19,8 @@ from scripts.hearing import moved_stress
 from scripts.hearing.bootstrap import audiobook_phones
 from scripts.hearing.corpora import rated_stress, rated_words, rows
 from scripts.hearing.examples import phone_ratings
-from scripts.hearing.readings import reading_options, readings, unseen_natives
-from scripts.hearing.stages import gathered
+from scripts.hearing.readings import Use, readings
+from scripts.hearing.stages import arguments, gathered
 from scripts.scoring import voices
 
 _WORDS = 12
@@ -61,7 +61,7 @@ def natively(who, words):
 
 
 def real(data, reading):
-    recording, heads = reading.recording(), listener().heads
+    recording, heads = reading.recording(), listener(reading.heads).heads
     words = of_text(describe(recording, heads, "", reading.row.text))
     if reading.is_native:
         unscripted = describe(recording, heads, "", None).words
@@ -121,11 +121,10 @@ def british(reading):
 
 
 def main():
-    options = reading_options(__doc__)
+    options = arguments(__doc__).parse_args()
     data, work = options.data, options.work
-    every, counts = readings(options), defaultdict(list)
-    _, passages = unseen_natives(every)
-    held_out = passages + [each for each in every if each.held_out and not each.is_native]
+    held_out = [each for each in readings(data, work) if each.use is Use.TEST]
+    passages, counts = [each for each in held_out if each.is_native], defaultdict(list)
     for name, happened in (
         *gathered(partial(real, data), held_out),
         *gathered(other_native, rows(data, "native")),

@@ -3,14 +3,8 @@
 from oracy.core.analysis import VOWELS
 from oracy.language.lexicon.dialects import NOTHING
 from oracy.language.lexicon.pronouncing import PHONES, InContext
+from scripts.hearing.splice import ACCENTS
 
-# What speakers of many first languages make of a phone.
-_ACCENTS = {
-    "TH": "S T F", "DH": "D Z", "V": "W B F", "W": "V", "R": "L W", "L": "R N", "Z": "S",
-    "NG": "N", "SH": "S CH", "JH": "CH Y Z", "CH": "SH", "P": "B F", "D": "T", "G": "K", "B": "P V",
-    "IH": "IY", "IY": "IH", "AE": "EH AA", "AH": "AA AO EH", "UH": "UW", "ER": "AA EH AO",
-    "EY": "EH", "OW": "AO", "EH": "EY AE",
-}  # fmt: skip
 _CONSONANTS = sorted(set(PHONES) - VOWELS)
 _OFTEN_DROPPED = ("S", "Z", "T", "D", "K", "L", "N", "V", "R")
 
@@ -32,7 +26,7 @@ def with_altered_phones(said, eligible, rng, share=0.4):
 def _swapped(phones, rng):
     place = int(rng.integers(len(phones)))
     made = phones[place].rstrip("012")
-    usual = [wanted for wanted, others in _ACCENTS.items() if made in others.split()]
+    usual = [wanted for wanted, others in ACCENTS.items() if made in others.split()]
     any_other = [each for each in PHONES if each != made and (each in VOWELS) == (made in VOWELS)]
     wanted = rng.choice(usual if usual and rng.random() < 0.6 else any_other)
     phones[place] = str(wanted) + phones[place][len(made) :]

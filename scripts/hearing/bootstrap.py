@@ -3,7 +3,6 @@
 from functools import cache
 
 import numpy as np
-import pocketsphinx
 
 from oracy.core.audio import read_audio
 from oracy.language.lexicon.pronouncing import PHONES, pronunciations
@@ -12,6 +11,7 @@ from scripts.hearing.corpora import rows
 from scripts.hearing.stages import in_parallel, stage
 
 
+@cache
 def audiobook_phones(data, work):
     """For each passage that aligns, its words as (text, [(phone, start, end), ...])."""
     passages = rows(data, "audiobooks")
@@ -21,6 +21,8 @@ def audiobook_phones(data, work):
 
 @cache
 def _decoder():
+    import pocketsphinx
+
     return pocketsphinx.Decoder(lm=None, bestpath=False, loglevel="FATAL")
 
 

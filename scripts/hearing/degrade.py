@@ -1,20 +1,28 @@
 """What rooms, microphones and codecs do to speech. Nothing here moves it in time."""
 
 import io
+from functools import cache
 
 import av
 import numpy as np
 from scipy import signal
 
-from oracy.core.audio import RATE
+from oracy.core.audio import RATE, read_audio
 from oracy.speech.signal.loudness import frame_power, loud_level
 
 _CODECS = (("libopus", "ogg", 10_000, 28_000), ("mp3", "mp3", 16_000, 48_000))
 
 
-def degrade(samples, rng):
+@cache
+def real_rooms(data):
+    return [read_audio(path) for path in sorted((data / "rooms").glob("*.wav"))]
+
+
+def degrade(samples, rooms, rng):
     """The speech through a random room, noise, microphone and codec."""
-    if rng.random() < 0.4:
+    if (draw := rng.random()) < 0.4:
+        samples = in_real_room(samples, rooms[rng.integers(len(rooms))], rng.uniform(0.15, 1))
+    elif draw < 0.5:
         samples = in_room(samples, rng.uniform(0.15, 0.7), rng.uniform(2, 16), rng)
     if rng.random() < 0.7:
         samples = with_noise(samples, noise(len(samples), rng), rng.uniform(12, 40))
@@ -30,6 +38,13 @@ def degrade(samples, rng):
         codec, container, lowest, highest = _CODECS[rng.integers(len(_CODECS))]
         samples = _through_codec(samples, codec, container, int(rng.uniform(lowest, highest)))
     return (samples * 10 ** rng.uniform(-1, 0)).astype(np.float32)
+
+
+def in_real_room(samples, response, distance):
+    """At a `distance` of 1 the response is as it was measured; nearer, the voice outweighs it."""
+    response = distance * response / np.linalg.norm(response)
+    response[0] += 1 - distance
+    return signal.fftconvolve(samples, response)[: len(samples)]
 
 
 def in_room(samples, reverberation_seconds, direct_db, rng):

@@ -1,7 +1,11 @@
-"""Augmentations, aligned as at run time with one fold's phone head, and labelled for rating."""
+"""Augmentations, aligned as at run time and labelled for rating.
 
+A learner is aligned with the phone head that held them out, as every user will be.
+"""
+
+import zlib
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -11,72 +15,68 @@ from oracy.speech.align.forced import place_text
 from oracy.speech.align.matching import match_evidence
 from oracy.speech.align.miscues import Miscues
 from oracy.speech.align.recognized import place_recognized
-from oracy.speech.align.segments import Role, has_words, phone_class
+from oracy.speech.align.segments import has_words, phone_class
 from oracy.speech.frames.posteriors import CLASS_OF, UH, phone_posteriors
 from oracy.speech.rate.inputs import RaterInputs, rater_inputs
-from scripts.hearing.augmentations import (
-    BOOKS,
-    LEARNERS,
-    augmentation_path,
-    book_rows,
-    learner_rows,
-)
-from scripts.hearing.corpora import Row, rated_words, rows
-from scripts.hearing.heads import frames_of, learner_head, native_head
-from scripts.hearing.stages import load, stage
+from scripts.hearing import model_labels
+from scripts.hearing.augmentations import Source, sources
+from scripts.hearing.corpora import rated_words, rows
+from scripts.hearing.heads import ALL, learner_head, native_head
+from scripts.hearing.stages import in_parallel, load, stage
 
-_WRONG_PHONE, _WRONG_WORD = 0.2, 4.0
+_SHARES = 200
+_MOST_ASIDES = 5
 
 
 @dataclass(frozen=True)
 class Example:
-    row: Row
-    condition: str
+    source: Source
     given: bool
     inputs: RaterInputs
     phones: np.ndarray
     """A rating for each unit; NaN where there is none."""
     words: np.ndarray
-    pausing: float
-    """The share of the time from the first word to the last that is not spent on words."""
+    whole: np.ndarray
 
 
-def fold_examples(data, work, fold):
-    """(examples for the rating network, (row, evidence, is a match) for the text matcher)"""
+def make_examples(data, work):
+    """(examples for the rating networks, (source, evidence, is a match) for the text matcher)"""
+    _heads(data, work)
+    shares = [load(path) for path in in_parallel(partial(_share, data, work), range(_SHARES))]
+    return [[each for share in shares for each in share[part]] for part in range(2)]
 
+
+@cache
+def _heads(data, work):
+    return [(native_head(data, work), learner_head(data, work, fold)) for fold in range(ALL + 1)]
+
+
+def _share(data, work, number):
     def build():
-        heads = native_head(data, work), learner_head(data, work, fold)
         examples, matches, miscues = [], [], Miscues.load()
-        rng = np.random.default_rng(0)
-        jobs = [
-            (c, row)
-            for c in LEARNERS
-            for row in learner_rows(data, c)
-            if row.fold != fold or c == "learner"
-        ]
-        for number, condition in enumerate(BOOKS):
-            passages = book_rows(data, condition)[number % 3 :: 2 if number % 2 else 3]
-            jobs += [(condition, row) for row in passages if row.fold != 0 or condition == "fluent"]
-        for condition, row in jobs:
-            augmentation = load(augmentation_path(work, condition, row.id))
+        for source in [each for each in sources(data, work) if each.rated][number::_SHARES]:
+            rng = np.random.default_rng(zlib.crc32(f"{source.condition}/{source.name}".encode()))
+            augmentation = source.load(work)
+            heads = _heads(data, work)[source.fold if source.is_learner else ALL]
             posteriors = phone_posteriors(augmentation.features, *heads)
             heard = place_recognized(posteriors.learner, augmentation.reading.tokens)
-            text = row.text
+            text = " ".join(row.text for row in source.rows)
             if augmentation.timed:
-                text = " ".join(
-                    piece.text for piece, _ in augmentation.timed if piece.kind == "word"
-                )
-            left_out = partial(miscues.left_out, posteriors.native, heard)
+                text = " ".join(each.text for each, _ in augmentation.timed if each.kind == "word")
+            left_out = partial(miscues.left_out, posteriors, heard)
             read = place_text(posteriors.learner, text, heard, heard, left_out)
-            examples += _examples(data, row, condition, augmentation, posteriors, read, heard)
-            if rng.random() < (0.6 if condition in LEARNERS else 0.2):
-                matches.append((row, match_evidence(posteriors.learner, read), True))
-                other, is_match = _other_text(text, rows(data, _corpus(condition)), rng)
+            examples += _examples(data, source, augmentation, posteriors, read, heard)
+            if rng.random() < 0.4:
+                matches.append((source, match_evidence(posteriors.learner, read), True))
+                other, is_match = _other_text(text, rows(data, source.corpus), rng)
                 placed = place_text(posteriors.learner, other, heard, heard, left_out)
-                matches.append((row, match_evidence(posteriors.learner, placed), is_match))
+                matches.append((source, match_evidence(posteriors.learner, placed), is_match))
         return examples, matches
 
-    return stage(work / f"examples-{fold}.pickle", build)
+    path = work / "examples" / f"{number}.pickle"
+    if not path.exists():
+        stage(path, build)
+    return path
 
 
 def rated_phones(word, corpus_word):
@@ -98,42 +98,46 @@ def phone_ratings(word, corpus_word, scores):
     return ratings
 
 
-def _corpus(condition):
-    return "read-aloud" if condition in LEARNERS else "audiobooks"
-
-
 def _other_text(text, others, rng):
-    """Another sentence or, now and then, this one with an end that was never read."""
-    other = others[rng.integers(len(others))].text
-    if rng.random() < 0.2 or split_words(other) == split_words(text):
-        return f"{text} {other}", True
-    return other, False
+    """Another sentence, this one with an end that was never read, or a few words of either."""
+    own, other = split_words(text), split_words(others[rng.integers(len(others))].text)
+    if (draw := rng.random()) < 0.15 or other == own:
+        return " ".join(own + other), True
+    if draw < 0.4:
+        # The rest of the speech is then asides, unless there is so much that the text is chance.
+        count = rng.integers(1, min(len(own), 10) + 1)
+        first = rng.integers(len(own) - count + 1)
+        return " ".join(own[first : first + count]), len(own) - count <= max(
+            _MOST_ASIDES, 2 * count
+        )
+    few = other[: rng.integers(1, 5)]
+    return " ".join(few if draw < 0.5 and set(few).isdisjoint(own) else other), False
 
 
-def _examples(data, row, condition, augmentation, posteriors, read, heard):
-    examples = []
+def _examples(data, source, augmentation, posteriors, read, heard):
     # Omitted words have no rows, so with none said there would be no rating to learn from.
     if not any(segment.is_word and segment.is_of_text for segment in read):
-        return examples
+        return []
     inputs = rater_inputs(posteriors, read, given=True)
     if augmentation.timed:
-        by_frame = _native_ratings(augmentation)
+        by_frame = model_labels.by_frame(augmentation, source.condition)
         labels = _by_overlap(inputs, by_frame)
+        whole = model_labels.of_native(augmentation, source.condition)
     else:
-        labels = _corpus_ratings(inputs, read, rated_words(data)[row.id])
+        words = [word for row in source.rows for word in rated_words(data)[row.id]]
+        labels = _corpus_ratings(inputs, read, words)
         by_frame = np.full((2, len(posteriors)), np.nan)
         for (start, stop), rating in zip(inputs.spans, labels[0], strict=True):
             by_frame[0, start:stop] = rating
         for (first, last), rating in zip(inputs.words, labels[1], strict=True):
             by_frame[1, inputs.spans[first, 0] : inputs.spans[last - 1, 1]] = rating
-    words = [segment for segment in read if segment.role is Role.WORD] or read
-    pausing = 1 - sum(w.stop - w.start for w in words) / max(words[-1].stop - words[0].start, 1)
-    examples.append(Example(row, condition, True, inputs, *labels, pausing))
+        sizes = [len(row.text) for row in source.rows]
+        whole = np.average([row.ratings for row in source.rows], axis=0, weights=sizes)
+    whole = model_labels.flattened(whole, augmentation.flatness)
+    examples = [Example(source, True, inputs, *labels, whole)]
     if has_words(heard):
         inputs = rater_inputs(posteriors, heard, given=False)
-        examples.append(
-            Example(row, condition, False, inputs, *_by_overlap(inputs, by_frame), pausing)
-        )
+        examples.append(Example(source, False, inputs, *_by_overlap(inputs, by_frame), whole))
     return examples
 
 
@@ -148,21 +152,6 @@ def _corpus_ratings(inputs, segments, corpus_words):
         ours = [phone_class(placed.phone) for placed in word.phones]
         phones[slice(*inputs.words[number])] = phone_ratings(ours, names, scores)
     return phones, words
-
-
-def _native_ratings(augmentation):
-    """Full marks for a native's phones and words, less for those that were swapped."""
-    by_frame = np.full((2, len(augmentation.features.power)), np.nan)
-    for piece, phones in augmentation.timed:
-        if piece.kind in ("word", "repetition"):
-            wrong = {place for place, _ in piece.wrong}
-            for place, (_, start, end) in enumerate(phones):
-                ratings = (
-                    _WRONG_PHONE if place in wrong else 2,
-                    10 - _WRONG_WORD * min(len(wrong), 2) ** 0.7,
-                )
-                by_frame[:, frames_of(augmentation, start, end)] = np.array(ratings)[:, None]
-    return by_frame
 
 
 def _by_overlap(inputs, by_frame):

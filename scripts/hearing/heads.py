@@ -1,6 +1,6 @@
 """The phone heads: one on native speech, and from it one for each fold that also knows learners."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import torch
@@ -16,62 +16,59 @@ from oracy.speech.frames.posteriors import (
     phone_logits,
     phone_posteriors,
 )
-from oracy.speech.network import neighbours
+from oracy.speech.network import neighbours, standardized
 from scripts.hearing import learning
-from scripts.hearing.augmentations import (
-    BOOKS,
-    LEARNERS,
-    augmentation_path,
-    book_rows,
-    learner_rows,
-    noise_names,
-)
-from scripts.hearing.corpora import FOLDS, rated_words, rows
-from scripts.hearing.stages import in_parallel, load, stage
+from scripts.hearing.augmentations import sources
+from scripts.hearing.corpora import FOLDS, rated_words
+from scripts.hearing.stages import in_parallel, stage
 
 ALL = FOLDS
 """The number of the fit that holds no fold out: the one that ships."""
 _WIDTH = 192
-_BATCH_FRAMES = 1600
-_PIECE = 100
-_POOL = 150
+_PIECE, _PIECES = 100, 32
+_NATIVE_STEPS, _LEARNER_STEPS = 4000, 550
 _WELL_SAID = 1.6
 
 
 def native_head(data, work):
     def fit():
-        examples = _native_examples(data, work)
-        states = np.concatenate([load(path).features.states for path, _ in examples[::25]])
-        shapes = {"input": (states.shape[1], _WIDTH), "output": (_WIDTH, len(CLASSES))}
+        natives = _frames(data, work, of_learners=False)
+        shapes = {
+            "input": (len(_scaling(data, work)["states.mean"]), _WIDTH),
+            "output": (_WIDTH, len(CLASSES)),
+        }
         shapes |= {f"context{number}": (3 * _WIDTH, _WIDTH) for number in range(len(STEPS))}
-        start = learning.new_layers(shapes, 0) | learning.standardizer("states", states)
-        return learning.train(start, _Batches(examples, 3.0, 0), _loss, rate=2e-3, decay=0.1)
+        start = learning.new_layers(shapes, 0) | _scaling(data, work)
+        torch.manual_seed(0)
+
+        def loss(parameters, _):
+            return _loss(parameters, [natives.pieces(natives.starts(ALL), _PIECES)])
+
+        return learning.train(start, range(_NATIVE_STEPS), loss, rate=2.5e-3, decay=0.15)
 
     return stage(work / "native-head.pickle", fit)
 
 
 def learner_head(data, work, fold):
     def fit():
-        labels = learner_labels(data, work)
-        examples = [
-            (augmentation_path(work, condition, row.id), labels[row.id])
-            for condition in LEARNERS
-            for row in learner_rows(data, condition)
-            if row.fold != fold
-        ]
-        # Natives and fillers stay in the mix, so that they are not forgotten.
-        native = _native_examples(data, work)
-        examples += [e for n, e in enumerate(native) if n % 3 == 0 or "hesitant" in e[0].parts]
-        batches = _Batches(examples, 0.9, fold)
-        return learning.train(native_head(data, work), batches, _loss, rate=8e-4, decay=0.1)
+        learners, natives = (_frames(data, work, of_learners=each) for each in (True, False))
+
+        def loss(parameters, _):
+            # Natives and fillers stay in the mix, so that they are not forgotten.
+            shares = (learners, fold, _PIECES * 5 // 8), (natives, ALL, _PIECES * 3 // 8)
+            return _loss(parameters, [each.pieces(each.starts(f), n) for each, f, n in shares])
+
+        return learning.train(
+            native_head(data, work), range(_LEARNER_STEPS), loss, rate=1e-3, decay=0.15
+        )
 
     return stage(work / f"learner-head-{fold}.pickle", fit)
 
 
 def learner_labels(data, work):
     """Each sentence's phones by the native head's alignment; None marks what was badly said."""
-    sentences = rows(data, "read-aloud")
-    shares = [sentences[start : start + 100] for start in range(0, len(sentences), 100)]
+    sentences = [s for s in sources(data, work) if s.is_learner and s.condition == "plain"]
+    shares = [sentences[start : start + 40] for start in range(0, len(sentences), 40)]
 
     def label():
         done = in_parallel(partial(_label_share, data, work), shares)
@@ -82,8 +79,8 @@ def learner_labels(data, work):
 
 def _label_share(data, work, sentences):
     head, labels = native_head(data, work), {}
-    for row in sentences:
-        augmentation = load(augmentation_path(work, "learner", row.id))
+    for source in sentences:
+        (row,), augmentation = source.rows, source.load(work)
         slots = [Slot(word, skip_cost=CERTAIN) for word in split_words(row.text)]
         logp = phone_posteriors(augmentation.features, head, head).native
         # Learners draw out `a` and `the`, which the native head takes for fillers.
@@ -119,56 +116,57 @@ def frame_labels(augmentation, spans=None):
     return labels
 
 
-def _native_examples(data, work):
-    books = [
-        augmentation_path(work, condition, row.id)
-        for condition in BOOKS
-        for row in book_rows(data, condition)
-        if row.fold != 0
-    ]
-    return [
-        (path, None)
-        for path in books + [augmentation_path(work, "noise", n) for n in noise_names()]
-    ]
+class _Frames:
+    """Recordings laid end to end in memory, from which pieces of 2 s are drawn."""
+
+    def __init__(self, work, sources, spans, scaling):
+        labels, folds, self._states = [], [], []
+        scaling = {name: torch.from_numpy(value) for name, value in scaling.items()}
+        for source in sources:
+            augmentation = source.load(work)
+            labels.append(frame_labels(augmentation, spans.get(source.name)))
+            folds.append(np.full(len(labels[-1]), source.fold))
+            states = torch.from_numpy(augmentation.features.states)
+            self._states.append(standardized(scaling, "states", states).bfloat16())
+        self._states = torch.cat(self._states)
+        self._labels, self._folds = (torch.from_numpy(np.concatenate(x)) for x in (labels, folds))
+        self.starts = cache(self._starts)
+
+    def _starts(self, fold):
+        """Where a piece may begin, if it is to have no frame of the fold."""
+        barred = (self._folds == fold).cumsum(0)
+        return torch.nonzero(barred[_PIECE:] == barred[:-_PIECE])[:, 0] + 1
+
+    def pieces(self, starts, count):
+        firsts = starts[torch.randint(len(starts), (count, 1))]
+        frames = (firsts + torch.arange(_PIECE)).ravel()
+        return self._states[frames], self._labels[frames]
 
 
-class _Batches:
-    """Pieces of 2 s from many recordings in each batch, read from disk a pool at a time."""
+@cache
+def _scaling(data, work):
+    natives = [source for source in sources(data, work) if not source.is_learner][::10]
+    states = np.concatenate([source.load(work).features.states[::5] for source in natives])
+    return learning.standardizer("states", states)
 
-    def __init__(self, examples, epochs, seed):
-        self._examples, self._rng = examples, np.random.default_rng(seed)
-        frames = np.mean([len(load(path).features.power) for path, _ in examples[::20]])
-        self._count = int(epochs * frames * len(examples) / _BATCH_FRAMES)
 
-    def __len__(self):
-        return self._count
+@cache
+def _frames(data, work, *, of_learners):
+    chosen = [s for s in sources(data, work) if s.is_learner == of_learners and len(s.rows) < 2]
+    spans = learner_labels(data, work) if of_learners else {}
+    return _Frames(work, chosen, spans, _scaling(data, work))
 
-    def __iter__(self):
-        pieces = self._pieces()
-        for _ in range(self._count):
-            batch = []
-            while sum(len(labels) for _, labels in batch) < _BATCH_FRAMES:
-                batch.append(next(pieces))
-            yield batch
 
-    def _pieces(self):
-        while True:
-            order = self._rng.permutation(len(self._examples))
-            for chosen in np.array_split(order, len(order) // _POOL):
-                pool = []
-                for path, spans in (self._examples[index] for index in chosen):
-                    augmentation = load(path)
-                    labels = frame_labels(augmentation, spans)
-                    cuts = np.arange(self._rng.integers(30, _PIECE), len(labels) - 30, _PIECE)
-                    parts = np.split(augmentation.features.states, cuts), np.split(labels, cuts)
-                    pool += zip(*parts, strict=True)
-                yield from (pool[index] for index in self._rng.permutation(len(pool)))
+@cache
+def _around(pieces):
+    return [torch.from_numpy(each) for each in neighbours([_PIECE] * pieces, STEPS)]
 
 
 def _loss(parameters, batch):
-    states = torch.cat([torch.from_numpy(states) for states, _ in batch]).float()
-    labels = torch.from_numpy(np.concatenate([labels for _, labels in batch]))
-    around = neighbours([len(labels) for _, labels in batch], STEPS)
-    logp = phone_logits(parameters, states, around, learning.dropout(0.15)).log_softmax(1)
+    states, labels = (torch.cat(each) for each in zip(*batch, strict=True))
+    around = _around(len(labels) // _PIECE)
+    halved = {name: value.bfloat16() for name, value in parameters.items()}
+    logits = phone_logits(halved, states, around, learning.dropout(0.15, torch.bfloat16))
+    logp = logits.float().log_softmax(1)
     known = logp.gather(1, labels.clamp(min=0)[:, None])[:, 0]
     return -torch.where(labels < 0, logp[:, :SILENCE].logsumexp(1), known).mean()

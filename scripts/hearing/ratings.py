@@ -1,188 +1,140 @@
-"""The rating networks and the text matcher, for one fold."""
+"""The rating networks, and the regression beside them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import torch
-from sklearn.neural_network import MLPClassifier
+from sklearn.linear_model import Ridge
+from torch import from_numpy
 
-from oracy.speech.network import neighbours
+from oracy.speech.network import dense, neighbours, standardized
 from oracy.speech.rate.rater import PHONE_SCALE, STEPS, WHOLE_SCALE, WORD_SCALE, rating_outputs
 from scripts.hearing import learning
-from scripts.hearing.augmentations import BOOKS, LEARNERS
 
 FAULTED = 6
-# No rater heard the audiobooks. Their readers are taken to be near the top of the scale.
-_NATIVE = np.array([9.5, 9.5, 9.3, 9.45])
-# Pauses lower raters' accuracy through its halo alone, so they count for less there.
-_PAUSE_SHARE = np.array([0.5, 1, 1, 0.6])
-_USUAL_PAUSING = 0.15
-_BATCH = 32
 
 
 @dataclass(frozen=True)
 class Recipe:
-    conditions: tuple = LEARNERS + BOOKS
-    stateless: tuple = (0.3, 0.3, 1.0)
-    """For each network, the share of examples that it sees without the encoder's states.
+    stateless: float = 0.3
+    """The share of examples that the network sees without the encoder's states.
 
     The states also tell who is speaking, so the alignment alone carries best to new voices.
     """
-    epochs: float = 7
+    seed: int = 0
+    steps: int = 2000
+    batch: int = 48
     width: int = 96
     narrow: int = 48
     dropout: float = 0.2
     state_dropout: float = 0.65
-    native_weight: float = 0.3
     heard_weight: float = 0.3
+    whole_weight: float = 1.0
     decay: float = 0.7
-    rate: float = 2e-3
+    rate: float = 3e-3
 
 
-def is_training(example_row, condition, fold):
-    return example_row.fold != (fold if condition in LEARNERS else 0)
+_NATIVE_SHARE = 0.16
+# A native's phone against a learner's. Their passages have many, and all are easy.
+_NATIVE_PHONE = 0.15
+# How much oftener a sentence comes up as raters heard it than in another condition.
+_AS_RATED = 1.5
 
 
-def fit_rater(examples, fold, recipe):
-    examples = [
-        e
-        for e in examples
-        if e.condition in recipe.conditions and is_training(e.row, e.condition, fold)
-    ]
-    some = [example.inputs for example in examples[::7]]
-    shared = learning.standardizer("states", np.concatenate([inputs.states for inputs in some]))
-    evidence = learning.standardizer(
-        "evidence", np.concatenate([inputs.evidence for inputs in some])
-    )
-    mean, scale = shared["states.mean"], shared["states.scale"]
-    prepared = [
-        (example, ((torch.from_numpy(example.inputs.states) - mean) * scale).half(), whole)
-        for example, whole in zip(examples, _whole_ratings(examples), strict=True)
-    ]
-    parameters = {name: value.half().float().numpy() for name, value in shared.items()}
-    for member, stateless in enumerate(recipe.stateless):
-        torch.manual_seed(member)
-        shapes = _shapes(len(evidence["evidence.mean"]), len(mean), recipe)
-        fitted = learning.train(
-            learning.new_layers(shapes, member) | evidence,
-            _batches(prepared, recipe, np.random.default_rng(member)),
-            _Loss(recipe, stateless, len(mean)),
-            rate=recipe.rate,
-            decay=recipe.decay,
-        )
-        fitted["states.weight"] *= stateless < 1
-        parameters |= {f"{member}/{name}": value for name, value in fitted.items()}
-    return parameters
+class Table:
+    """Every example's rows, laid end to end and standardised."""
+
+    def __init__(self, examples):
+        def joined(part, dtype=np.float32):
+            return np.concatenate([part(each) for each in examples], dtype=dtype)
+
+        self.scaling = {}
+        self.evidence = self._standardized("evidence", joined(lambda e: e.inputs.evidence))
+        self.states = self._standardized("states", joined(lambda e: e.inputs.states, np.float16))
+        self.means = self._standardized("means", joined(lambda e: e.inputs.means()[None]), 0.02)
+        self.phones, self.words = joined(lambda e: e.phones), joined(lambda e: e.words)
+        self.whole = joined(lambda each: each.whole[None])
+        self.folds = joined(lambda each: [each.source.fold])
+        self.given = joined(lambda each: [each.given])
+        self.is_plain = joined(lambda each: [each.source.condition == "plain"], bool)
+        self.sizes = np.array([(len(each.phones), len(each.words)) for each in examples])
+        self.firsts = np.cumsum(self.sizes, axis=0) - self.sizes
+        self.spans = np.concatenate([each.inputs.words for each in examples])
+
+    def _standardized(self, name, rows, least=0.1):
+        self.scaling |= learning.standardizer(name, rows[:: 1 + len(rows) // 30_000], least)
+        scaling, rows = {k: from_numpy(v) for k, v in self.scaling.items()}, from_numpy(rows)
+        for block in rows.split(10_000):
+            block[:] = standardized(scaling, name, block)
+        return rows
+
+    def chances(self, fold):
+        """How often each example comes up, in the fit that holds this fold out."""
+        natives = self.folds < 0
+        learners = np.where(self.is_plain, _AS_RATED, 1) * ~natives * (self.folds != fold)
+        share = _NATIVE_SHARE
+        return share * natives / natives.sum() + (1 - share) * learners / learners.sum()
 
 
-def fit_matcher(matches, fold):
-    kept = [(x, y) for row, x, y in matches if row.fold != (fold if "age" in row.cells else 0)]
-    evidence, is_match = (np.array(each) for each in zip(*kept, strict=True))
-    mean, scale = evidence.mean(axis=0), 1 / np.maximum(evidence.std(axis=0), 1e-6)
-    model = MLPClassifier((16,), alpha=0.05, max_iter=200, random_state=0, learning_rate_init=0.01)
-    model.fit((evidence - mean) * scale, is_match)
-    parameters = {"match.mean": mean, "match.scale": scale}
-    for name, weight, bias in zip(
-        ("match.hidden", "match"), model.coefs_, model.intercepts_, strict=True
-    ):
-        parameters |= {f"{name}.weight": weight, f"{name}.bias": bias}
-    return parameters
+def fit_regression(table, fold, penalty):
+    chances = table.chances(fold).astype(np.float32)
+    seen, targets = chances > 0, (table.whole - WHOLE_SCALE[0]) / WHOLE_SCALE[1]
+    fitted = Ridge(penalty).fit(table.means.numpy()[seen], targets[seen], chances[seen])
+    return {"means.weight": fitted.coef_.T, "means.bias": fitted.intercept_}
 
 
-def _shapes(evidence, states, recipe):
+def fit_network(table, fold, recipe):
     width = recipe.width
-    shapes = {"evidence": (evidence, width), "phone": (width, 1)}
-    shapes |= {"states": (states, recipe.narrow), "widen": (recipe.narrow, width)}
+    shapes = {"evidence": (table.evidence.shape[1], width), "phone": (width, 1)}
+    shapes |= {"states": (table.states.shape[1], recipe.narrow), "widen": (recipe.narrow, width)}
     shapes |= {f"context{number}": (3 * width, width) for number in range(len(STEPS) - 1)}
     shapes |= {"company": (width, width), "itself": (width, width)}
     for name, outputs in (("word", 2), ("whole", 4)):
         shapes |= {f"{name}.unit": (width, 64), f"{name}.mean": (64, 64), name: (64, outputs)}
-    return shapes
+    torch.manual_seed(recipe.seed)
+    chances, size = table.chances(fold), (recipe.steps, recipe.batch)
+    fitted = learning.train(
+        learning.new_layers(shapes, recipe.seed),
+        np.random.default_rng(recipe.seed).choice(len(chances), size, p=chances),
+        lambda parameters, chosen: _loss(parameters, table, chosen, recipe),
+        rate=recipe.rate,
+        decay=recipe.decay,
+    )
+    return fitted | {"states.weight": fitted["states.weight"] * (recipe.stateless < 1)}
 
 
-def _whole_ratings(examples):
-    """A spoilt native passage loses what learners lose for as many wrong phones and pauses."""
-    learners = [e for e in examples if e.condition == "learner" and e.given]
-    ratings = np.array([example.row.ratings for example in learners])
-    for_phones = np.polyfit([np.nanmean(e.phones) for e in learners], ratings, 1)[0]
-    for_pauses = np.polyfit([e.pausing for e in learners], ratings, 1)[0] * _PAUSE_SHARE
-
-    def whole(example):
-        if example.condition in LEARNERS:
-            return example.row.ratings
-        wrong = 2 - np.nanmean(np.r_[example.phones, 2])
-        paused = max(example.pausing - _USUAL_PAUSING, 0) * (example.condition == "hesitant")
-        return _NATIVE - wrong * for_phones * np.array([1, 0.4, 0.6, 0.9]) + paused * for_pauses
-
-    return [whole(example) for example in examples]
-
-
-def _batches(prepared, recipe, rng):
-    # A passage has five times a sentence's phones, so it comes up less often.
-    chances = np.array([1 if e.condition in LEARNERS else 0.6 for e, _, _ in prepared])
-    draws = [
-        np.flatnonzero(rng.random(len(chances)) < chances) for _ in range(int(recipe.epochs) + 1)
-    ]
-    order = np.concatenate([rng.permutation(draw) for draw in draws])
-    order = order[: int(recipe.epochs * chances.sum()) // _BATCH * _BATCH]
-    return [[prepared[index] for index in batch] for batch in order.reshape(-1, _BATCH)]
-
-
-class _Loss:
-    def __init__(self, recipe, stateless, width):
-        self._recipe, self._stateless = recipe, stateless
-        # Drawing a new mask for every batch would cost more than the network does.
-        self._masks = learning.dropout(recipe.state_dropout)(torch.ones(12_000, width))
-
-    def __call__(self, parameters, batch):
-        recipe = self._recipe
-        examples, states, whole = zip(*batch, strict=True)
-        lengths = [len(example.inputs.kinds) for example in examples]
-        starts = np.cumsum(lengths) - lengths
-        states = torch.cat([x * 0 if torch.rand(()) < self._stateless else x for x in states])
-        at = int(torch.randint(len(self._masks) - len(states), ()))
-        words = np.concatenate([e.inputs.words + s for e, s in zip(examples, starts, strict=True)])
-        phones, word, response = rating_outputs(
-            parameters,
-            _tensor([example.inputs.evidence for example in examples]),
-            states * self._masks[at : at + len(states)],
-            [torch.from_numpy(each) for each in neighbours(lengths, STEPS)],
-            torch.from_numpy(words),
-            torch.from_numpy(np.column_stack([starts, starts + lengths])),
-            learning.dropout(recipe.dropout),
-        )
-        weight = np.array(
-            [1 if e.condition in LEARNERS else recipe.native_weight for e in examples]
-        )
-        # Words that a recogniser chose have only the ratings of what they overlap.
-        local = weight**2 * [1 if example.given else recipe.heard_weight for example in examples]
-        word_ratings = _tensor([example.words for example in examples])
-        word_weight = np.repeat(local, [len(example.words) for example in examples])
-        faulted = torch.nn.functional.binary_cross_entropy_with_logits(
-            word[:, 1], (word_ratings <= FAULTED).float(), reduction="none"
-        )
-        phone_ratings = _tensor([example.phones for example in examples])
-        return (
-            _mean(
-                _squared(phones[:, 0], phone_ratings, PHONE_SCALE),
-                phone_ratings,
-                np.repeat(local, lengths),
-            )
-            + _mean(
-                _squared(word[:, 0], word_ratings, WORD_SCALE) + faulted, word_ratings, word_weight
-            )
-            + (_squared(response, _tensor([whole]), WHOLE_SCALE).mean(1) * _tensor([weight])).mean()
-        )
+def _loss(parameters, table, chosen, recipe):
+    sizes = table.sizes[chosen]
+    starts = np.cumsum(sizes, axis=0) - sizes
+    of_unit, of_word = owners = [np.repeat(np.arange(len(chosen)), each) for each in sizes.T]
+    shifts = (table.firsts[chosen] - starts).T
+    units, words = (s[o] + np.arange(len(o)) for s, o in zip(shifts, owners, strict=True))
+    # The batch is in random order, so any of its examples may be those that show their states.
+    shown = units[of_unit < round(len(chosen) * (1 - recipe.stateless))]
+    states = learning.dropout(recipe.state_dropout)(table.states[shown].float())
+    unshown = parameters["states.bias"].expand(len(units) - len(shown), -1)
+    phone, word, whole = rating_outputs(
+        parameters,
+        table.evidence[units],
+        torch.cat([dense(parameters, "states", states), unshown]),
+        [from_numpy(each) for each in neighbours(sizes[:, 0], STEPS)],
+        from_numpy(table.spans[words] + starts[of_word, :1]),
+        from_numpy(np.column_stack([starts[:, 0], starts[:, 0] + sizes[:, 0]])),
+        learning.dropout(recipe.dropout),
+    )
+    # Words that a recogniser chose have only the ratings of what they overlap.
+    local = table.given[chosen].clip(min=recipe.heard_weight)
+    local[table.folds[chosen] < 0] *= _NATIVE_PHONE
+    is_faulted = from_numpy(table.words[words] <= FAULTED)
+    faulted = torch.nn.functional.softplus(word[:, 1]) - word[:, 1] * is_faulted
+    return (
+        _error(phone[:, 0], table.phones[units], PHONE_SCALE, local[of_unit])
+        + _error(word[:, 0], table.words[words], WORD_SCALE, local[of_word], faulted)
+        + _error(whole, table.whole[chosen], WHOLE_SCALE, np.float32(1)) * recipe.whole_weight
+    )
 
 
-def _tensor(arrays):
-    return torch.from_numpy(np.concatenate(arrays).astype(np.float32))
-
-
-def _squared(outputs, ratings, scale):
-    return (outputs - (ratings.nan_to_num() - scale[0]) / scale[1]) ** 2
-
-
-def _mean(losses, ratings, weights):
-    weights = _tensor([weights]) * ratings.isfinite()
-    return (losses * weights).sum() / weights.sum()
+def _error(outputs, ratings, scale, weights, more=0):
+    errors = (outputs - from_numpy((np.nan_to_num(ratings) - scale[0]) / scale[1])) ** 2 + more
+    weights = from_numpy(weights * np.isfinite(ratings))
+    return (errors * weights).sum() / weights.sum().clamp(min=1)

@@ -1,4 +1,4 @@
-"""Fluent, aligned speech made hesitant, mispronounced or childlike, with its labels kept true."""
+"""Fluent, aligned speech made hesitant, mispronounced, flat or childlike, with its labels true."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -17,6 +17,13 @@ _FADE = 48
 _GLIDE = 9
 _VOCODER_STEP = 0.005
 _FILLER_VOWELS = {"AH", "EH", "ER", "AA", "AE", "UH"}
+# What speakers of many first languages make of a phone.
+ACCENTS = {
+    "TH": "S T F", "DH": "D Z", "V": "W B F", "W": "V", "R": "L W", "L": "R N", "Z": "S",
+    "NG": "N", "SH": "S CH", "JH": "CH Y Z", "CH": "SH", "P": "B F", "D": "T", "G": "K", "B": "P V",
+    "IH": "IY", "IY": "IH", "AE": "EH AA", "AH": "AA AO EH", "UH": "UW", "ER": "AA EH AO",
+    "EY": "EH", "OW": "AO", "EH": "EY AE",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,33 @@ def hesitant(pieces, rng, *, pauses=0.0, fillers=0.0, restarts=0.0, drawls=0.0):
     return result
 
 
+def chopped(pieces, rng, every, seconds):
+    """A silence after about `every` seconds of speech, wherever that falls."""
+    quiet, result, since = _room_tone(pieces, rng), [], 0.0
+    for piece in pieces:
+        parts = []
+        for part in piece.parts:
+            if piece.kind == "word" and since >= every:
+                pause, since = quiet(1.2 * seconds, 0.8 * seconds), 0.0
+                if parts:
+                    parts += pause.parts
+                else:
+                    result.append(pause)
+            parts.append(part)
+            since += len(part[1]) / RATE
+        result.append(replace(piece, parts=tuple(parts)))
+    return result
+
+
+def flattened(samples, kept):
+    """Through the vocoder, with only the share `kept` of the pitch's movement."""
+    pitch, envelope, breath = _analysed(samples)
+    if pitch.any():
+        usual = np.median(pitch[pitch > 0])
+        pitch = np.where(pitch > 0, usual * (np.maximum(pitch, 1) / usual) ** kept, 0)
+    return np.pad(_synthesised(pitch, envelope, breath), (0, RATE))[: len(samples)]
+
+
 def restressed(piece, stressed, unstressed, rng):
     """A word through the vocoder, one vowel longer, louder and higher, and another less so."""
     changes = np.zeros((len(piece.parts), 3))
@@ -90,7 +124,7 @@ def restressed(piece, stressed, unstressed, rng):
     return _vocoded(piece, np.exp(changes[:, 0]), *changes[:, 1:].T)
 
 
-def mispronounced(pieces, rng, share):
+def mispronounced(pieces, rng, share, *, as_accent=False):
     """That share of the phones swapped for other phones of their class, in the same voice."""
     stock = [part for piece in pieces if piece.kind == "word" for part in piece.parts]
     result = []
@@ -105,6 +139,7 @@ def mispronounced(pieces, rng, share):
                     for other, clip in stock
                     if (other == phone) == same
                     and (other in VOWELS) == (phone in VOWELS)
+                    and (same or not as_accent or other in ACCENTS.get(phone, "").split())
                     and 0.7 * len(sound) <= len(clip) <= 2 * len(sound) + 400
                 ]
                 if others:
@@ -113,15 +148,6 @@ def mispronounced(pieces, rng, share):
                     wrong |= set() if same else {(place, phone)}
         result.append(replace(piece, parts=tuple(parts), wrong=frozenset(wrong)))
     return result
-
-
-def flattened(samples, kept):
-    """Through the vocoder, with only the share `kept` of the pitch's movement."""
-    pitch, envelope, breath = _analysed(samples)
-    if pitch.any():
-        usual = np.median(pitch[pitch > 0])
-        pitch = np.where(pitch > 0, usual * (np.maximum(pitch, 1) / usual) ** kept, 0)
-    return np.pad(_synthesised(pitch, envelope, breath), (0, RATE))[: len(samples)]
 
 
 def revoiced(samples, timed, pitch, tempo):

@@ -130,14 +130,14 @@ def _of_one(
         recognizer="transcript" if verbatim else recording.recognizer,
     )
     if text is not None and has_words(segments):
-        said, left_out = segments, partial(heads.miscues.left_out, posteriors.native, by_base)
+        said, left_out = segments, partial(heads.miscues.left_out, posteriors, by_base)
         segments = place_text(posteriors.learner, text, said, by_base, left_out, verbatim=verbatim)
         match = text_match(heads.ratings, posteriors.learner, segments)
         analysis = replace(analysis, text_match=round(match, 4))
         if verbatim:
             misread = transcribed_otherwise(said, segments)
         else:
-            misread = heads.miscues.misread(posteriors.native, by_base, segments)
+            misread = heads.miscues.misread(posteriors, by_base, segments)
         segments = with_misreadings(segments, misread)
     if not has_words(segments):
         return analysis

@@ -7,8 +7,6 @@ import numpy as np
 from oracy.speech.align.segments import Segment, fit
 from oracy.speech.network import Floats, Parameters, log_odds
 
-_MOST_ASIDES = 5
-
 
 def match_evidence(logp: Floats, segments: Sequence[Segment]) -> Floats:
     """How well the text's words fit, as shares of the text and as shares of the speech."""
@@ -18,19 +16,19 @@ def match_evidence(logp: Floats, segments: Sequence[Segment]) -> Floats:
     frames = np.array([word.stop - word.start for word in text])
     likeness = np.array([word.slot.likeness for word in text]) * (frames > 0)
     fits = np.array([fit(logp, word) for word in text])
-    evidence = [np.log(sizes.sum()), np.log(speech)]
+    names = {word.slot.text for word in text}
+    foreign = sum(each.is_word and each.slot.text not in names for each in segments)
+    evidence = [np.log(sizes.sum()), np.log(speech), np.log1p(foreign)]
+    evidence += [np.log1p(foreign / len(text))]
     for quality in (frames > 0, likeness, likeness == 1, fits, fits > 0.5):
         said = sizes @ quality / max(sizes @ (frames > 0), 1)
         evidence += [sizes @ quality / sizes.sum(), frames @ quality / speech, said]
     # Lengths past those of the training sentences say no more than the longest of them.
-    return np.minimum(evidence, [4.0, 6.0] + [1.0] * (len(evidence) - 2)).astype(np.float32)
+    return np.minimum(evidence, [4.0, 6.0, 3.5, 3.0] + [1.0] * (len(evidence) - 4)).astype(
+        np.float32
+    )
 
 
 def text_match(parameters: Parameters, logp: Floats, segments: Sequence[Segment]) -> float:
-    text = [each.slot.text for each in segments if each.slot.scripted]
-    foreign = sum(each.is_word and each.slot.text not in text for each in segments)
-    # Long speech may hold a short text by chance, which the training pairs never show.
-    if foreign > max(_MOST_ASIDES, 2 * len(text)):
-        return 0.0
     odds = log_odds(parameters, "match", match_evidence(logp, segments))
     return float(1 / (1 + np.exp(-odds.clip(-30, 30))))

@@ -1,7 +1,6 @@
 """What became of a text's words: three small networks, fitted on readings of altered texts.
 
-They are kept apart from the ratings, whose raters were lenient with a clear but wrong word. They
-read the native head alone, since the other was taught to hear a learner's phones as the text's.
+They are kept apart from the ratings, whose raters were lenient with a clear but wrong word.
 """
 
 from collections.abc import Sequence
@@ -15,6 +14,7 @@ from oracy.speech.align.near_words import NearWords
 from oracy.speech.align.omissions import omission_evidence
 from oracy.speech.align.rivals import Contest, contests
 from oracy.speech.align.segments import Role, Segment
+from oracy.speech.frames.posteriors import Posteriors
 from oracy.speech.identity import HEADS
 from oracy.speech.network import Floats, Parameters, load_parameters, log_odds
 
@@ -30,20 +30,20 @@ class Miscues:
         return cls(load_parameters(PATH))
 
     def left_out(
-        self, native: Floats, heard: Sequence[Segment], segments: Sequence[Segment]
+        self, posteriors: Posteriors, heard: Sequence[Segment], segments: Sequence[Segment]
     ) -> dict[int, bool]:
         """For each word in doubt, by its place in `segments`, whether it was omitted."""
-        places, evidence = omission_evidence(native, segments, heard)
+        places, evidence = omission_evidence(posteriors.blended, segments, heard)
         if not places:
             return {}
         omitted = log_odds(self.parameters, "omitted", evidence) > 0
         return dict(zip(places, omitted.tolist(), strict=True))
 
     def misread(
-        self, native: Floats, heard: Sequence[Segment], segments: Sequence[Segment]
+        self, posteriors: Posteriors, heard: Sequence[Segment], segments: Sequence[Segment]
     ) -> dict[int, str]:
         """For each word that was said as another, by its place in `segments`, that other."""
-        found = list(contests(native, segments, heard, near_words()))
+        found = list(contests(posteriors, segments, heard, near_words()))
         if not found:
             return {}
         names, evidence = self.likeliest_rivals(found)

@@ -14,7 +14,7 @@ from oracy.language.lexicon.pronouncing import is_listed
 from oracy.speech.align.comparison import clarity, in_place_of
 from oracy.speech.align.near_words import Entry, NearWords, Sounds, sounds_of, ways_of
 from oracy.speech.align.segments import Role, Segment, phone_class
-from oracy.speech.frames.posteriors import SILENCE
+from oracy.speech.frames.posteriors import SILENCE, Posteriors
 from oracy.speech.network import Floats
 
 # In nats: the most that a frame costs a phone, and what it costs to leave it unexplained.
@@ -39,10 +39,14 @@ class Contest(NamedTuple):
 
 
 def contests(
-    logp: Floats, segments: Sequence[Segment], heard: Sequence[Segment], near: NearWords
+    posteriors: Posteriors, segments: Sequence[Segment], heard: Sequence[Segment], near: NearWords
 ) -> Iterator[Contest]:
     """One for each word of the text that was said and is not plainly right."""
-    gop = np.maximum(logp - logp.max(axis=1, keepdims=True), -_WORST_FRAME)
+    logp = posteriors.blended
+    gop, *apart = (
+        np.maximum(each - each.max(axis=1, keepdims=True), -_WORST_FRAME)
+        for each in (logp, posteriors.native, posteriors.learner)
+    )
     written = in_place_of(segments, heard)
     uttered = [place for place, each in enumerate(segments) if each.is_word and each.phones]
     text = [place for place in uttered if segments[place].is_of_text]
@@ -58,8 +62,10 @@ def contests(
         if others is None and lost.sum() < _NOTHING_TO_GAIN:
             continue
         before, after = around[number], around[number + 2]
-        contest = _Word(gop, word, others or [], before, after)
-        names, rows, best = contest.against(near)
+        contest, *by_head = (
+            _Word(each, word, others or [], before, after) for each in (gop, *apart)
+        )
+        names, rows, best = contest.against(near, by_head)
         if not names:
             continue
         frames = np.array([len(each) for each in own])
@@ -136,7 +142,9 @@ class _Word:
             ended[going, 0] = -_WORST_FRAME * len(left)
         return np.asarray((ended + (right[-1] - right)).max(axis=1), np.float32)
 
-    def against(self, near: NearWords) -> tuple[list[str], Floats, float]:
+    def against(
+        self, near: NearWords, by_head: Sequence["_Word"]
+    ) -> tuple[list[str], Floats, float]:
         """The likeliest rivals, a row for each, and what the word itself loses."""
         text = self._word.slot.text
         sounds, ways = sounds_of(p.phone for p in self._word.phones), sorted(ways_of(text))
@@ -156,14 +164,18 @@ class _Word:
             name = " ".join(each.slot.text for each in self._written)
             chosen[len(candidates) - 1] = Entry(name, entry.zipf if entry else _RARE)
         best = max((gains[index] for index in chosen), default=0)
+        finalists = [*ways, *(candidates[index] for index in chosen)]
+        second = np.array([each._likelihoods(finalists) for each in by_head])
+        second = second[:, len(ways) :] - second[:, : len(ways)].max(axis=1, keepdims=True)
         rows = [
             [
+                *np.arcsinh(second[:, number]),
                 *np.arcsinh([gains[index], gains[index] - best, gains[index] + own]),
                 candidates[index] == written,
                 *self._difference(sounds, candidates[index]),
                 min(entry.zipf, _COMMON),
             ]
-            for index, entry in chosen.items()
+            for number, (index, entry) in enumerate(chosen.items())
         ]
         return [entry.word for entry in chosen.values()], np.array(rows, np.float32), -own
 

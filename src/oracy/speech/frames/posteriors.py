@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -38,6 +39,11 @@ class Posteriors:
         """The probability that each frame is speech."""
         return np.asarray(-np.expm1(self.learner[:, SILENCE]), np.float32)
 
+    @cached_property
+    def blended(self) -> Floats:
+        """Both heads as one: the native's sharpness, with the learner's ear for accents."""
+        return _log_softmax((self.native + self.learner) / 2)
+
     @staticmethod
     def join(windows: Sequence["Posteriors"]) -> "Posteriors":
         if len(windows) == 1:
@@ -58,15 +64,16 @@ class Posteriors:
 def phone_logits(
     parameters: Parameters, states: Array, around: list[Indices], drop: Dropout = network.keep_all
 ) -> Array:
-    x = network.standardized(parameters, "states", states)
-    x = network.in_context(parameters, network.dense(parameters, "input", x), around, drop)
+    """`states` are standardised."""
+    x = network.in_context(parameters, network.dense(parameters, "input", states), around, drop)
     return network.dense(parameters, "output", drop(x))
 
 
 def phone_posteriors(
     features: FrameFeatures, native: Parameters, learner: Parameters, start: int = 0
 ) -> Posteriors:
-    states = features.states.astype(np.float32)
+    # The learner head grew from the native one, and so shares its scaling.
+    states = network.standardized(native, "states", features.states.astype(np.float32))
     around = network.neighbours([len(states)], STEPS)
     # The encoder sees the whole window, and would carry a phone on into a hard silence.
     loudest_near = sliding_window_view(np.pad(features.power, 2, "edge"), 5).max(axis=1)

@@ -15,6 +15,7 @@ from oracy.speech.network import Floats, Indices
 
 _SHORTEST_PAUSE = 3
 _LONGEST_UNIT = 150
+_LEAST_TONE = 0.1
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,13 @@ class RaterInputs:
     cost: Floats
     gop: Floats
     likeliest: Indices
+
+    def means(self) -> Floats:
+        """Of the sounds' states and the evidence, and both again where the words were given."""
+        sounds = max(int(np.count_nonzero(self.kinds != SILENCE)), 1)
+        states = self.states.sum(axis=0, dtype=np.float32) / np.float32(sounds)
+        means = np.concatenate([states, self.evidence.mean(axis=0)])
+        return np.concatenate([means, means * means[-1]])
 
 
 def rater_inputs(
@@ -81,8 +89,9 @@ def rater_inputs(
     elapsed = np.minimum(elapsed, _LONGEST_UNIT)
     prosody += [np.log(elapsed), np.sqrt(elapsed)]
     columns += [*prosody, np.log(elapsed) * (kinds == SILENCE)]
-    # The shipped networks have an input for a skipped phone, which is now always off.
-    evidence = [*columns, context, np.zeros(len(kinds)), np.full(len(kinds), given)]
+    # On a logarithmic scale, so that a flat voice is far from a merely calm one.
+    columns += [mean(voiced * np.log(abs(tone) + _LEAST_TONE))]
+    evidence = [*columns, context, np.full(len(kinds), given)]
     states = np.zeros((len(kinds), ENCODER_WIDTH), np.float16)
     # A pause holds only the room and the microphone, which must not be rated.
     for row in np.flatnonzero(kinds != SILENCE):

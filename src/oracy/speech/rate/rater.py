@@ -30,28 +30,14 @@ class PredictedRatings:
 def rating_outputs(
     parameters: Parameters,
     evidence: Array,
-    states: Array,
-    around: list[Array],
-    words: Array,
-    responses: Array,
-    drop: Dropout = network.keep_all,
-) -> tuple[Array, Array, Array]:
-    """The whole is rated from means over its units, so length itself counts for nothing."""
-    narrow = dense(parameters, "states", states)
-    return _outputs(parameters, evidence, narrow, around, words, responses, drop)
-
-
-def _outputs(
-    parameters: Parameters,
-    evidence: Array,
     narrow: Array,
     around: list[Array],
     words: Array,
     responses: Array,
     drop: Dropout = network.keep_all,
 ) -> tuple[Array, Array, Array]:
-    x = dense(parameters, "evidence", network.standardized(parameters, "evidence", evidence))
-    x = relu(x + dense(parameters, "widen", narrow))
+    """The whole is rated from means over its units, so length itself counts for nothing."""
+    x = relu(dense(parameters, "evidence", evidence) + dense(parameters, "widen", narrow))
     x = network.in_context(parameters, x, around[:-1], drop)
     company = dense(parameters, "company", span_means(x, around[-1][:, 0], around[-1][:, 2] + 1))
     local = drop(x + relu(company + dense(parameters, "itself", drop(x))))
@@ -65,7 +51,7 @@ def _outputs(
 
 
 class Rater:
-    """The mean of several networks."""
+    """The mean of several networks, and for the whole a regression on the response's means."""
 
     def __init__(self, parameters: Parameters) -> None:
         self._parameters = parameters
@@ -80,11 +66,14 @@ class Rater:
         # The states are wide, and a long text has tens of thousands of rows.
         blocks = [self._narrowed(inputs.states[n : n + _ROWS]) for n in range(0, count, _ROWS)]
         layout = network.neighbours([count], STEPS), inputs.words, np.array([[0, count]])
+        evidence = network.standardized(self._parameters, "evidence", inputs.evidence)
         outputs = [
-            _outputs(member, inputs.evidence, np.concatenate(narrow), *layout)
+            rating_outputs(member, evidence, np.concatenate(narrow), *layout)
             for member, *narrow in zip(self._members.values(), *blocks, strict=True)
         ]
         phones, words, whole = (np.mean(each, axis=0) for each in zip(*outputs, strict=True))
+        means = network.standardized(self._parameters, "means", inputs.means())
+        whole += self._parameters["means.share"] * (dense(self._parameters, "means", means) - whole)
         return PredictedRatings(
             _unscaled(phones[:, 0], PHONE_SCALE).clip(0, 2),
             _unscaled(words[:, 0], WORD_SCALE).clip(0, 10),
