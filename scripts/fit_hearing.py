@@ -13,6 +13,7 @@ import numpy as np
 
 from oracy.speech.identity import HEADS
 from oracy.speech.rate.rater import Rater
+from oracy.speech.rate.reading import reading_evidence
 from scripts.hearing import ratings
 from scripts.hearing.augmentations import make_augmentations
 from scripts.hearing.classifiers import fit_network
@@ -23,16 +24,29 @@ from scripts.hearing.stages import arguments, save_parameters, stage
 
 # Above the 75% that we promise, since other speakers will be a little harder.
 _FLAG_PRECISION = 0.81
-_NETWORKS = (Recipe(0.3), Recipe(1.0, seed=1))
+_NETWORKS = (
+    Recipe(),
+    Recipe(0.5, seed=1, batch=32, dropout=0.3, evidence_dropout=0.05, decay=0.3, rate=2e-3),
+)
 _PENALTY, _REGRESSION_SHARE = 0.5, 0.25
+_READING_PENALTY = 30
 
 
-def fit_rater(table, fold):
+def fit_rater(table, fold, work):
     rater = table.scaling | ratings.fit_regression(table, fold, _PENALTY)
     for number, recipe in enumerate(_NETWORKS):
-        fitted = ratings.fit_network(table, fold, recipe)
+        fit = partial(ratings.fit_network, table, fold, recipe)
+        fitted = stage(work / f"rater-{fold}-{number}.pickle", fit)
+        fit = partial(ratings.with_spoilt_speech, fitted, table, fold, recipe)
+        fitted = stage(work / f"rater-{fold}-{number}-spoilt.pickle", fit)
         rater |= {f"{number}/{name}": value for name, value in fitted.items()}
     return rater | {"means.share": np.float32(_REGRESSION_SHARE)}
+
+
+def fit_reading(held_out):
+    evidence = [reading_evidence(each.inputs, rated, each.rivalry) for each, rated in held_out]
+    truths = [each.whole for each, _ in held_out]
+    return ratings.fit_reading(np.array(evidence), np.array(truths), _READING_PENALTY)
 
 
 def fit_matcher(matches, fold):
@@ -40,13 +54,12 @@ def fit_matcher(matches, fold):
     return fit_network("match", *map(np.array, zip(*kept, strict=True)), members=1)
 
 
-def held_out_faults(rater, examples, fold):
-    """(probability, truth) of a fault, for each word of the fold's sentences."""
+def faults(held_out):
+    """(probability, truth) of a fault, for each word of the sentences."""
     return [
         (chance, rating <= FAULTED)
-        for example in examples
-        if example.source.condition == "plain" and example.given and example.source.fold == fold
-        for chance, rating in zip(rater(example.inputs).faulted, example.words, strict=True)
+        for example, rated in held_out
+        for chance, rating in zip(rated.faulted, example.words, strict=True)
         if np.isfinite(rating)
     ]
 
@@ -63,20 +76,20 @@ def main():
     make_augmentations(data, work)
     examples, matches = make_examples(data, work)
     table = Table(examples)
-    raters = {
-        fold: stage(work / f"rater-{fold}.pickle", partial(fit_rater, table, fold))
-        for fold in range(ALL + 1)
-    }
-    faults = {fold: held_out_faults(Rater(raters[fold]), examples, fold) for fold in raters}
+    raters = [fit_rater(table, fold, work) for fold in range(ALL + 1)]
+    predictors = list(map(Rater, raters))
+    held_out = [(e, predictors[e.source.fold](e.inputs)) for e in examples if e.is_as_rated]
     flags = []
-    for fold, rater in raters.items():
-        threshold = flag_threshold([each for n in faults if n != fold for each in faults[n]])
-        whole = rater | fit_matcher(matches, fold) | {"flag_from": threshold}
+    for fold, rater in enumerate(raters):
+        own = [each for each in held_out if each[0].source.fold == fold]
+        others = [each for each in held_out if each[0].source.fold != fold]
+        threshold = flag_threshold(faults(others))
+        whole = rater | fit_matcher(matches, fold) | fit_reading(others) | {"flag_from": threshold}
         folder = HEADS if fold == ALL else work / f"fold-{fold}"
         save_parameters(native_head(data, work), folder / "native-phones.npz")
         save_parameters(learner_head(data, work, fold), folder / "learner-phones.npz")
         save_parameters(whole, folder / "ratings.npz")
-        flags += [(chance >= threshold, truth) for chance, truth in faults[fold]]
+        flags += [(chance >= threshold, truth) for chance, truth in faults(own)]
     flagged, faulted = np.array(flags).T
     print(f"flags: precision {faulted[flagged].mean():.3f}, recall {flagged[faulted].mean():.3f}")
 

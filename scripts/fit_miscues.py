@@ -35,7 +35,7 @@ _FALSE_MARKS = {True: 0.004, False: 0.018}
 _CORRECTED = 0.2
 # Of a learner's right word against a native's, so that one cutoff meets both of those shares.
 _LEARNER_WEIGHT = 0.5
-_NATIVE_TEXTS, _LEARNER_TEXTS = 3, 3
+_NATIVE_TEXTS, _LEARNER_TEXTS = 2, 3
 _FOLDS = 3
 
 
@@ -176,7 +176,7 @@ def main():
     training = [each for each in readings(options.data, options.work) if each.use is not Use.TEST]
     others = [word for reading in training[::8] for word in reading.words]
     save_near_words(NEAR_WORDS)
-    omissions = gathered(partial(omission_examples, others), training)
+    omissions = gathered(partial(omission_examples, others), training[::2])
     parameters = fit_network("omitted", *map(np.array, zip(*omissions, strict=True)))
     cases = gathered(partial(misreading_cases, others, Miscues(parameters)), training)
     least = cutoff(training, cases, out_of_fold(cases))

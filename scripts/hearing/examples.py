@@ -4,7 +4,7 @@ A learner is aligned with the phone head that held them out, as every user will 
 """
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
@@ -13,11 +13,13 @@ from rapidfuzz.distance import Levenshtein
 from oracy.language.lexicon.tokens import split_words
 from oracy.speech.align.forced import place_text
 from oracy.speech.align.matching import match_evidence
-from oracy.speech.align.miscues import Miscues
+from oracy.speech.align.miscues import Miscues, near_words
 from oracy.speech.align.recognized import place_recognized
+from oracy.speech.align.rivals import contests
 from oracy.speech.align.segments import has_words, phone_class
 from oracy.speech.frames.posteriors import CLASS_OF, UH, phone_posteriors
 from oracy.speech.rate.inputs import RaterInputs, rater_inputs
+from oracy.speech.rate.reading import rivalry
 from scripts.hearing import model_labels
 from scripts.hearing.augmentations import Source, sources
 from scripts.hearing.corpora import rated_words, rows
@@ -37,6 +39,13 @@ class Example:
     """A rating for each unit; NaN where there is none."""
     words: np.ndarray
     whole: np.ndarray
+    rivalry: float = 0.0
+    """Only where it `is_as_rated`."""
+
+    @property
+    def is_as_rated(self):
+        """A learner's sentence as raters had it: unchanged, and with its text."""
+        return self.given and self.source.condition == "plain"
 
 
 def make_examples(data, work):
@@ -135,6 +144,9 @@ def _examples(data, source, augmentation, posteriors, read, heard):
         whole = np.average([row.ratings for row in source.rows], axis=0, weights=sizes)
     whole = model_labels.flattened(whole, augmentation.flatness)
     examples = [Example(source, True, inputs, *labels, whole)]
+    if examples[0].is_as_rated:
+        found = list(contests(posteriors, read, heard, near_words()))
+        examples = [replace(examples[0], rivalry=rivalry(found))]
     if has_words(heard):
         inputs = rater_inputs(posteriors, heard, given=False)
         examples.append(Example(source, False, inputs, *_by_overlap(inputs, by_frame), whole))

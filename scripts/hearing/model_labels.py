@@ -10,9 +10,9 @@ from scripts.hearing.heads import frames_of
 
 _NATIVE = np.array([9.7, 9.65, 9.5, 9.65])
 # For each point, of 2, that the phones lose on average.
-_FOR_PHONES = np.array([4.6, 1.4, 2.2, 4.0])
+_FOR_PHONES = np.array([6.0, 1.6, 2.6, 5.3])
 # For the share of the time that is spent on no word, past what a fluent reader spends.
-_FOR_PAUSES = np.array([2.5, 9.0, 8.0, 3.8])
+_FOR_PAUSES = np.array([2.5, 11.5, 9.0, 4.0])
 _USUAL_PAUSING = 0.12
 # For a voice with no melody at all, if it had nothing else wrong.
 _FOR_FLATNESS = np.array([0.2, 0.4, 3.2, 0.9])
@@ -40,7 +40,8 @@ def of_native(augmentation, condition):
 
 
 def flattened(whole, flatness):
-    return whole - _FOR_FLATNESS * flatness**2 * (whole - _LOWEST_FLAT).clip(0) / 6.5
+    """Steep, since raters do not fault the calmest learners, whose pitch moves little too."""
+    return whole - _FOR_FLATNESS * flatness**6 * (whole - _LOWEST_FLAT).clip(0) / 6.5
 
 
 def _phones(augmentation, condition):

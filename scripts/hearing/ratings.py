@@ -1,6 +1,6 @@
-"""The rating networks, and the regression beside them."""
+"""The rating networks, and the regressions beside them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -22,7 +22,7 @@ class Recipe:
     The states also tell who is speaking, so the alignment alone carries best to new voices.
     """
     seed: int = 0
-    steps: int = 2000
+    steps: int = 3000
     batch: int = 48
     width: int = 96
     narrow: int = 48
@@ -32,13 +32,25 @@ class Recipe:
     whole_weight: float = 1.0
     decay: float = 0.7
     rate: float = 3e-3
+    evidence_dropout: float = 0.1
 
 
-_NATIVE_SHARE = 0.16
 # A native's phone against a learner's. Their passages have many, and all are easy.
 _NATIVE_PHONE = 0.15
-# How much oftener a sentence comes up as raters heard it than in another condition.
-_AS_RATED = 1.5
+# How often an example comes up, by its corpus and condition. Any other has a weight of 1.
+_WEIGHTS = {("read-aloud", "plain"): 3}
+_NATIVE_SHARE = 0.08
+# No learner has a flat voice, or pauses amid perfect sounds. Such examples would crowd out the
+# raters' own if they came up often from the start, so they do only in a short second stage.
+_LATER_WEIGHTS = _WEIGHTS | {
+    ("read-aloud", "flattened"): 3,
+    ("audiobooks", "flattened"): 8,
+    ("audiobooks", "chopped"): 5,
+    ("audiobooks", "mispronounced"): 3,
+    ("audiobooks", "fluent"): 3,
+    ("audiobooks", "accented"): 2,
+}
+_LATER_NATIVE_SHARE, _LATER_STEPS, _LATER_RATE = 0.3, 600, 1.5e-3
 
 
 class Table:
@@ -56,7 +68,7 @@ class Table:
         self.whole = joined(lambda each: each.whole[None])
         self.folds = joined(lambda each: [each.source.fold])
         self.given = joined(lambda each: [each.given])
-        self.is_plain = joined(lambda each: [each.source.condition == "plain"], bool)
+        self.kinds = [(each.source.corpus, each.source.condition) for each in examples]
         self.sizes = np.array([(len(each.phones), len(each.words)) for each in examples])
         self.firsts = np.cumsum(self.sizes, axis=0) - self.sizes
         self.spans = np.concatenate([each.inputs.words for each in examples])
@@ -68,19 +80,26 @@ class Table:
             block[:] = standardized(scaling, name, block)
         return rows
 
-    def chances(self, fold):
+    def chances(self, fold, weights, share):
         """How often each example comes up, in the fit that holds this fold out."""
-        natives = self.folds < 0
-        learners = np.where(self.is_plain, _AS_RATED, 1) * ~natives * (self.folds != fold)
-        share = _NATIVE_SHARE
+        weights = np.array([weights.get(each, 1) for each in self.kinds]) * (self.folds != fold)
+        natives, learners = weights * (self.folds < 0), weights * (self.folds >= 0)
         return share * natives / natives.sum() + (1 - share) * learners / learners.sum()
 
 
 def fit_regression(table, fold, penalty):
-    chances = table.chances(fold).astype(np.float32)
+    chances = table.chances(fold, _LATER_WEIGHTS, _LATER_NATIVE_SHARE).astype(np.float32)
     seen, targets = chances > 0, (table.whole - WHOLE_SCALE[0]) / WHOLE_SCALE[1]
     fitted = Ridge(penalty).fit(table.means.numpy()[seen], targets[seen], chances[seen])
     return {"means.weight": fitted.coef_.T, "means.bias": fitted.intercept_}
+
+
+def fit_reading(evidence, truths, penalty):
+    """A change to the networks' ratings, with which the evidence begins."""
+    scaling = learning.standardizer("reading", evidence, 0.01)
+    changes = truths - evidence[:, : truths.shape[1]]
+    fitted = Ridge(penalty).fit(standardized(scaling, "reading", evidence), changes)
+    return scaling | {"reading.weight": fitted.coef_.T, "reading.bias": fitted.intercept_}
 
 
 def fit_network(table, fold, recipe):
@@ -91,16 +110,26 @@ def fit_network(table, fold, recipe):
     shapes |= {"company": (width, width), "itself": (width, width)}
     for name, outputs in (("word", 2), ("whole", 4)):
         shapes |= {f"{name}.unit": (width, 64), f"{name}.mean": (64, 64), name: (64, outputs)}
+    start = learning.new_layers(shapes, recipe.seed)
+    return _trained(start, table, table.chances(fold, _WEIGHTS, _NATIVE_SHARE), recipe)
+
+
+def with_spoilt_speech(parameters, table, fold, recipe):
+    chances = table.chances(fold, _LATER_WEIGHTS, _LATER_NATIVE_SHARE)
+    recipe = replace(recipe, steps=_LATER_STEPS, rate=_LATER_RATE, whole_weight=2)
+    return _trained(parameters, table, chances, recipe)
+
+
+def _trained(start, table, chances, recipe):
     torch.manual_seed(recipe.seed)
-    chances, size = table.chances(fold), (recipe.steps, recipe.batch)
-    fitted = learning.train(
-        learning.new_layers(shapes, recipe.seed),
+    size = recipe.steps, recipe.batch
+    return learning.train(
+        start,
         np.random.default_rng(recipe.seed).choice(len(chances), size, p=chances),
         lambda parameters, chosen: _loss(parameters, table, chosen, recipe),
         rate=recipe.rate,
         decay=recipe.decay,
     )
-    return fitted | {"states.weight": fitted["states.weight"] * (recipe.stateless < 1)}
 
 
 def _loss(parameters, table, chosen, recipe):
@@ -115,7 +144,7 @@ def _loss(parameters, table, chosen, recipe):
     unshown = parameters["states.bias"].expand(len(units) - len(shown), -1)
     phone, word, whole = rating_outputs(
         parameters,
-        table.evidence[units],
+        learning.dropout(recipe.evidence_dropout)(table.evidence[units]),
         torch.cat([dense(parameters, "states", states), unshown]),
         [from_numpy(each) for each in neighbours(sizes[:, 0], STEPS)],
         from_numpy(table.spans[words] + starts[of_word, :1]),

@@ -16,8 +16,8 @@ from oracy.measures.sample import Sample
 from oracy.speech.assembly import describe
 from oracy.speech.identity import identity
 from scripts.hear_corpora import listener
-from scripts.hearing import degrade
 from scripts.hearing.corpora import FOLDS, rows
+from scripts.hearing.degrade import degrade, real_rooms
 from scripts.hearing.stages import in_parallel, stage
 
 _FOREIGN = tomllib.loads(Path(__file__).with_name("foreign.toml").read_text("utf-8"))
@@ -63,7 +63,7 @@ def _heard(data, folder, job):
 
     def hear():
         rng = np.random.default_rng(zlib.crc32(name.encode()))
-        kind, fold, samples, said = make(source, number, rng)
+        kind, fold, samples, said = make(data, source, number, rng)
         recording = listener().hear(np.ascontiguousarray(samples, np.float32))
         of = partial(describe, recording, listener().heads, name)
         texts = [row.text for row in rows(data, "read-aloud")]
@@ -90,33 +90,33 @@ def _fold(name):
     return zlib.crc32(name.rsplit("-", 1)[0].encode()) % FOLDS
 
 
-def _unscorable(path, number, rng):
+def _unscorable(data, path, number, rng):
     samples = soxr.resample(read_audio(path), RATE * 2 ** rng.uniform(-0.3, 0.3), RATE)
     size = min(len(samples), int(rng.uniform(4, 14) * RATE))
     samples = samples[rng.integers(len(samples) - size + 1) :][:size]
     kind = "foreign" if path.parent.name == "not-english" else "noise"
-    return kind, _fold(path.stem), degrade.degrade(samples, rng), []
+    return kind, _fold(path.stem), degrade(samples, real_rooms(data), rng), []
 
 
-def _synthetic(language, number, rng):
+def _synthetic(_, language, number, rng):
     from scripts.scoring import voices
 
     spoken = voices.say(_FOREIGN[language], (voices.MAN, voices.WOMAN)[number], language=language)
     return "foreign", _fold(language), soxr.resample(spoken, voices.RATE, RATE), []
 
 
-def _answer(data, number, rng):
+def _answer(data, _, number, rng):
     """A longer stretch shows Whisper more of an accent, which it may then take for a language."""
     table = rows(data, "read-aloud")
     speaker = sorted({row.speaker for row in table})[number]
     own = [row for row in table if row.speaker == speaker]
     chosen = [own[at] for at in rng.choice(len(own), rng.integers(2, 6), replace=False)]
     samples = np.concatenate([read_audio(row.audio) for row in chosen])
-    samples = degrade.degrade(samples, rng) if number % 2 else samples
+    samples = degrade(samples, real_rooms(data), rng) if number % 2 else samples
     return "speech", own[0].fold, samples, [row.text for row in chosen]
 
 
-def _word(data, number, rng):
+def _word(data, _, number, rng):
     """One word alone is the speech that is most like a noise."""
     table = rows(data, "read-aloud")
     row = table[rng.integers(len(table))]
@@ -124,9 +124,9 @@ def _word(data, number, rng):
     words = listener().analyze(samples, id="", transcript=row.text).spoken
     word = max((words[at] for at in rng.integers(len(words), size=2)), key=lambda w: w.duration)
     cut = np.pad(samples[int(word.start * RATE) : int(word.end * RATE)], RATE // 2)
-    return "word", row.fold, degrade.degrade(cut, rng), [word.text]
+    return "word", row.fold, degrade(cut, real_rooms(data), rng), [word.text]
 
 
-def _backwards(data, number, rng):
-    _, fold, samples, _ = _answer(data, number * 4, rng)
+def _backwards(data, source, number, rng):
+    _, fold, samples, _ = _answer(data, source, number * 4, rng)
     return "backwards", fold, samples[::-1], []

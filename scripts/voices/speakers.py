@@ -34,11 +34,12 @@ class Takes:
                         takes.append((rows, 3 * len(own), scene, each.fold, each.kind, name))
             done += len(states[-1])
         self.table = pd.DataFrame(takes, columns=["start", "rows", "scene", "fold", "kind", "name"])
-        self.scaling = learning.standardizer("states", torch.cat(states[::40]).float().numpy())
+        self.scaling = learning.standardizer("states", torch.cat(states[::40]))
         self.states = torch.empty(done, states[0].shape[1], dtype=torch.bfloat16)
         while states:
-            some = states.pop().float()
-            some = (some - self.scaling["states.mean"]) * self.scaling["states.scale"]
+            some = torch.from_numpy(
+                standardized(self.scaling, "states", states.pop().float().numpy())
+            )
             self.states[done - len(some) : done] = some
             done -= len(some)
         spans = zip(self.table.start, self.table.rows, strict=True)
@@ -83,8 +84,7 @@ def fit_embedding(takes, without):
     fitted = {name: value for name, value in fitted.items() if not name.startswith("names")}
     some = takes.states.unflatten(0, (-1, 3))[::499].float().numpy()
     usual = np.linalg.norm(speaker_network(fitted, some).mean(axis=1), axis=1).mean()
-    scaling = {name: value.numpy() for name, value in takes.scaling.items()}
-    return fitted | scaling | {"usual_length": usual}
+    return fitted | takes.scaling | {"usual_length": usual}
 
 
 def fit_rooms(examples, scaling):

@@ -9,11 +9,13 @@ from oracy.core.task import Task
 from oracy.language.reading.spoken import as_written, spellings
 from oracy.speech.align.forced import place_text, place_transcript
 from oracy.speech.align.matching import text_match
-from oracy.speech.align.miscues import transcribed_otherwise, with_misreadings
+from oracy.speech.align.miscues import near_words, transcribed_otherwise, with_misreadings
+from oracy.speech.align.rivals import contests
 from oracy.speech.align.segments import Role, has_words
 from oracy.speech.given import unsaid
 from oracy.speech.heads import Heads
 from oracy.speech.rate.inputs import rater_inputs
+from oracy.speech.rate.reading import rate_reading, reading_evidence, rivalry
 from oracy.speech.recording import Recording
 from oracy.speech.voices.answerer import answerer, reader
 from oracy.speech.voices.playback import played_in
@@ -129,6 +131,7 @@ def _of_one(
         recognized=" ".join(spellings(each.slot.text for each in segments if each.slot.text)),
         recognizer="transcript" if verbatim else recording.recognizer,
     )
+    found = None
     if text is not None and has_words(segments):
         said, left_out = segments, partial(heads.miscues.left_out, posteriors, by_base)
         segments = place_text(posteriors.learner, text, said, by_base, left_out, verbatim=verbatim)
@@ -137,7 +140,8 @@ def _of_one(
         if verbatim:
             misread = transcribed_otherwise(said, segments)
         else:
-            misread = heads.miscues.misread(posteriors, by_base, segments)
+            found = list(contests(posteriors, segments, by_base, near_words()))
+            misread = heads.miscues.misread(found)
         segments = with_misreadings(segments, misread)
     if not has_words(segments):
         return analysis
@@ -147,6 +151,8 @@ def _of_one(
     inputs = rater_inputs(posteriors, segments, given=verbatim or text is not None)
     rated = heads.rater(inputs)
     whole = rated.whole
+    if found is not None:
+        whole = rate_reading(heads.ratings, reading_evidence(inputs, rated, rivalry(found)))
     if text is None and segments is not by_base and has_words(by_base):
         whole = heads.rater(rater_inputs(posteriors, by_base, given=False)).whole
     clock = recording.clock

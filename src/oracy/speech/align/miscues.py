@@ -12,7 +12,7 @@ import numpy as np
 from oracy.speech.align.comparison import in_place_of
 from oracy.speech.align.near_words import NearWords
 from oracy.speech.align.omissions import omission_evidence
-from oracy.speech.align.rivals import Contest, contests
+from oracy.speech.align.rivals import Contest
 from oracy.speech.align.segments import Role, Segment
 from oracy.speech.frames.posteriors import Posteriors
 from oracy.speech.identity import HEADS
@@ -39,11 +39,8 @@ class Miscues:
         omitted = log_odds(self.parameters, "omitted", evidence) > 0
         return dict(zip(places, omitted.tolist(), strict=True))
 
-    def misread(
-        self, posteriors: Posteriors, heard: Sequence[Segment], segments: Sequence[Segment]
-    ) -> dict[int, str]:
-        """For each word that was said as another, by its place in `segments`, that other."""
-        found = list(contests(posteriors, segments, heard, near_words()))
+    def misread(self, found: Sequence[Contest]) -> dict[int, str]:
+        """For each word that was said as another, by its place among the segments, that other."""
         if not found:
             return {}
         names, evidence = self.likeliest_rivals(found)

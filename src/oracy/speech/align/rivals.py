@@ -24,6 +24,8 @@ _NOTHING_TO_GAIN = 2.0
 _MARGIN_FRAMES = 10
 _MOST_RIVALS = 4
 _LONGEST_WORD = 40
+# The column of a rival's gain under both heads, after that under each.
+_GAIN = 2
 # Zipf frequencies.
 _COMMON, _RARE = 5.0, 2.5
 
@@ -36,6 +38,11 @@ class Contest(NamedTuple):
     rivals: list[str]
     rival_evidence: Floats
     """A row for each rival, whose last column is its frequency."""
+
+    @property
+    def best_gain(self) -> float:
+        """How much likelier the best rival is than the word, on a compressed scale."""
+        return float(self.rival_evidence[:, _GAIN].max())
 
 
 def contests(
