@@ -2,7 +2,7 @@
 
     python -m scripts.fit_miscues DATA WORK
 
-WORK is that of `scripts.fit_hearing`. It takes about 20 minutes of one core, and keeps 4 GB in
+WORK is that of `scripts.fit_hearing`. It takes about 15 minutes of one core, and keeps 4 GB in
 WORK/heard. The held-out speakers are left for `scripts.measure_miscues`.
 """
 
@@ -29,12 +29,14 @@ from scripts.hearing.stages import arguments, gathered, in_parallel, save_parame
 # By the raters' mean for a word's worst phone: surely said, and right though with an accent.
 WELL_SAID, RIGHT = 1.8, 1.4
 # The shares of natives' words and of learners' faultless words that may be marked.
-_FALSE_MARKS = {True: 0.004, False: 0.018}
+_FALSE_MARKS = {True: 0.0075, False: 0.023}
 # A real misreading is unlikely in its sentence, so the recogniser often writes the text's word.
 # In an altered text it never does, and the network would learn to trust it when it agrees.
 _CORRECTED = 0.2
 # Of a learner's right word against a native's, so that one cutoff meets both of those shares.
-_LEARNER_WEIGHT = 0.5
+_LEARNER_WEIGHT = 0.2
+# Altered texts make skipping look common, and a learner's blurred word would pass for skipped.
+_SAID_BY_LEARNER, _IN_OWN_TEXT = 2.5, 8
 _NATIVE_TEXTS, _LEARNER_TEXTS = 2, 3
 _FOLDS = 3
 
@@ -75,7 +77,10 @@ def omission_examples(others, reading):
     def note(heard, text, segments):
         words = by_place(segments, text)
         doubts = omission_evidence(heard.posteriors.blended, segments, heard.by_base)
-        examples.extend((row, words[p].change == "added") for p, row in zip(*doubts, strict=True))
+        weight = _SAID_BY_LEARNER * (_IN_OWN_TEXT if text == unaltered(reading.words) else 1)
+        for place, row in zip(*doubts, strict=True):
+            is_added = words[place].change == "added"
+            examples.append((row, is_added, 1 if is_added or reading.is_native else weight))
         return {}
 
     for heard, text in texts(reading, others, seed=0):

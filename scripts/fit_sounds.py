@@ -28,6 +28,8 @@ _SOME_OTHER = -1
 _ALTERED_TEXTS = 2
 # Of native passages, each of about 9 s, that may get any sound to practise.
 _FALSE_PASSAGES = 0.04
+# Of the learners' phones that are called wrong, the share that raters must have faulted.
+_LEAST_PRECISION = 0.77
 _CUTOFFS = (0.8, 0.85, 0.9, 0.95, 0.98, 0.995)
 _STEPS, _BATCH, _WIDTH = 3000, 512, 128
 
@@ -99,15 +101,18 @@ def sure_phones(data, parameters, reading):
 
 
 def with_cutoff(data, every, parameters):
-    """The lowest that leaves natives alone. The learners of fold 1 say how often it is right."""
+    """The lowest that leaves natives alone, and is right often enough on the learners of fold 1."""
     natives = [each for each in every if each.use is Use.TUNE]
+    learners = [each for each in every if not each.is_native and each.row.fold == 1]
     for least in _CUTOFFS:
-        parameters = parameters | {"sure_from": least, "precision": 1}
-        found = partial(sure_phones, data, parameters)
-        if np.mean(list(map(bool, in_parallel(found, natives)))) <= _FALSE_PASSAGES:
+        found = partial(sure_phones, data, parameters | {"sure_from": least, "precision": 1})
+        ratings = np.array(gathered(found, learners))
+        precision = (ratings[np.isfinite(ratings)] < RIGHT).mean()
+        faulted = np.mean(list(map(bool, in_parallel(found, natives))))
+        print(f"from {least}: {precision:.0%} of {len(ratings)} right, in {faulted:.1%} of natives")
+        if precision >= _LEAST_PRECISION and faulted <= _FALSE_PASSAGES:
             break
-    ratings = np.array(gathered(found, [e for e in every if not e.is_native and e.row.fold == 1]))
-    return parameters | {"precision": (ratings[np.isfinite(ratings)] < RIGHT).mean()}
+    return parameters | {"sure_from": least, "precision": precision}
 
 
 def main():
