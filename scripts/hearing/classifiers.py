@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 
-def fit_network(name, evidence, truths, weights=None, *, members=3):
+def fit_network(name, evidence, truths, weights=None, *, members=3, epochs=20):
     """Several small networks, laid side by side as one that gives their mean."""
     mean, scale = evidence.mean(axis=0), 1 / np.maximum(evidence.std(axis=0), 0.3)
     evidence, networks = (evidence - mean) * scale, []
@@ -12,7 +12,7 @@ def fit_network(name, evidence, truths, weights=None, *, members=3):
         network = MLPClassifier(
             (48,), alpha=0.1, batch_size=256, random_state=np.random.RandomState(seed)
         )
-        for _ in range(20):
+        for _ in range(epochs):
             network.partial_fit(evidence, truths, weights, classes=[False, True])
         networks.append(network)
     return {

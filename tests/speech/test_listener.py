@@ -105,8 +105,17 @@ def test_pauses_between_all_words_lower_the_ratings(listener, sentence, describe
     for word in described().words[:0:-1]:
         sentence = spliced(sentence, word.start, np.zeros(RATE * 3 // 4))
     broken, whole = listener.analyze(sentence, id="").ratings, described().ratings
-    assert broken.fluency < whole.fluency - 1.5
+    assert broken.fluency < whole.fluency - 2
     assert broken.delivery < whole.delivery - 0.7
+
+
+def test_a_flat_voice_lowers_prosody_alone(listener, sentence, described):
+    recording = listener.hear(sentence)
+    pitch = recording.heard.posteriors.features.pitch
+    pitch[pitch > 0] = np.median(pitch[pitch > 0])
+    flat, lively = describe(recording, listener.heads, "", None).ratings, described().ratings
+    assert flat.prosody < lively.prosody - 1
+    assert flat.pronunciation > lively.pronunciation - 0.5
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,8 @@ def match_evidence(logp: Floats, segments: Sequence[Segment]) -> Floats:
         said = sizes @ quality / max(sizes @ (frames > 0), 1)
         evidence += [sizes @ quality / sizes.sum(), frames @ quality / speech, said]
     # Lengths past those of the training sentences say no more than the longest of them.
-    return np.minimum(evidence, [4.0, 6.0, 3.5, 3.0] + [1.0] * (len(evidence) - 4)).astype(
-        np.float32
-    )
+    most = [4.0, 6.0, 3.5, 3.0] + [1.0] * (len(evidence) - 4)
+    return np.minimum(evidence, most).astype(np.float32)
 
 
 def text_match(parameters: Parameters, logp: Floats, segments: Sequence[Segment]) -> float:
