@@ -30,6 +30,8 @@ _NETWORKS = (
 )
 _PENALTY, _REGRESSION_SHARE = 0.5, 0.25
 _READING_PENALTY = 30
+# A score for the wrong sentence is worse than asking for a hopeless reading again.
+_MISMATCH_WEIGHT = 4
 
 
 def fit_rater(table, fold, work):
@@ -51,7 +53,8 @@ def fit_reading(held_out):
 
 def fit_matcher(matches, fold):
     kept = [(evidence, truth) for source, evidence, truth in matches if source.fold != fold]
-    return fit_network("match", *map(np.array, zip(*kept, strict=True)), members=1)
+    evidence, truths = map(np.array, zip(*kept, strict=True))
+    return fit_network("match", evidence, truths, np.where(truths, 1, _MISMATCH_WEIGHT), epochs=100)
 
 
 def faults(held_out):

@@ -29,7 +29,7 @@ _ALTERED_TEXTS = 2
 # Of native passages, each of about 9 s, that may get any sound to practise.
 _FALSE_PASSAGES = 0.04
 # Of the learners' phones that are called wrong, the share that raters must have faulted.
-_LEAST_PRECISION = 0.77
+_LEAST_PRECISION = 0.7
 _CUTOFFS = (0.8, 0.85, 0.9, 0.95, 0.98, 0.995)
 _STEPS, _BATCH, _WIDTH = 3000, 512, 128
 

@@ -33,8 +33,8 @@ WINDOW = {"types": 1, "no_speech": -1}
 # A third of these are one word in poor sound, and a window loses its words only beside better ones.
 MOST_UNBELIEVED = 0.1
 MOST_TURNED_AWAY = 0.001
-# There are few long attempts, and one whose words are all misheard would set the cutoff.
-MOST_NOT_ENGLISH = 0.002
+# The few learners whose words are all misheard would otherwise set the cutoff.
+MOST_NOT_ENGLISH = 0.003
 _RIDGE = 0.002
 
 

@@ -224,6 +224,12 @@ def test_an_unchanged_transcript_changes_no_time_or_rating(described):
     ]
 
 
+def test_a_text_or_its_transcript_takes_nothing_from_a_good_reading(described):
+    read = astuple(described(SENTENCE).ratings)
+    assert astuple(described(SENTENCE, SENTENCE).ratings) == pytest.approx(read, abs=0.01)
+    assert read == pytest.approx(astuple(described().ratings), abs=0.1)
+
+
 def test_a_transcript_overrules_the_sound_on_what_was_read(described):
     words = described(SENTENCE, SENTENCE.replace("small", "tall")).words
     assert {w.text for w in words if w.outcome is not Outcome.SAID} == {"small"}

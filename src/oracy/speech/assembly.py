@@ -137,11 +137,10 @@ def _of_one(
         segments = place_text(posteriors.learner, text, said, by_base, left_out, verbatim=verbatim)
         match = text_match(heads.ratings, posteriors.learner, segments)
         analysis = replace(analysis, text_match=round(match, 4))
-        if verbatim:
-            misread = transcribed_otherwise(said, segments)
-        else:
-            found = list(contests(posteriors, segments, by_base, near_words()))
-            misread = heads.miscues.misread(found)
+        found = list(contests(posteriors, segments, by_base, near_words()))
+        misread = (
+            transcribed_otherwise(said, segments) if verbatim else heads.miscues.misread(found)
+        )
         segments = with_misreadings(segments, misread)
     if not has_words(segments):
         return analysis

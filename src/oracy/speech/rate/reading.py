@@ -13,6 +13,10 @@ from oracy.speech.network import Floats, Parameters, dense, standardized
 from oracy.speech.rate.inputs import RaterInputs
 from oracy.speech.rate.rater import PredictedRatings
 
+# It is fitted on learners, and would pull those who are better than any of them towards their mean.
+# So it fades out over this range of delivery.
+_TOP = (8.0, 9.3)
+
 
 def rivalry(found: Sequence[Contest]) -> float:
     """How much better, in all, other words fit the sound than the text's."""
@@ -33,4 +37,5 @@ def reading_evidence(inputs: RaterInputs, rated: PredictedRatings, rivalry: floa
 
 def rate_reading(parameters: Parameters, evidence: Floats) -> Floats:
     change = dense(parameters, "reading", standardized(parameters, "reading", evidence))
-    return np.asarray((evidence[: len(change)] + change).clip(0, 10), np.float32)
+    whole = evidence[: len(change)]
+    return np.asarray((whole + change * np.interp(whole[-1], _TOP, (1, 0))).clip(0, 10), np.float32)

@@ -22,7 +22,7 @@ MADE = (*PHONES, NOTHING)
 _MOST_IN_A_WORD = 2
 _FEWEST_FRAMES = 3
 # Of 2: raters give 1 to a heavy accent. They pass a clear wrong sound, which the network finds.
-_RATED_WRONG = 1.2
+_RATED_WRONG = 1.1
 # The made phone's share among all but the right one, and its own probability, for it to be named.
 _NAMED_SHARE, _NAMED_CHANCE = 0.8, 0.5
 # Less will do where another word was heard, and it has that phone.
