@@ -1,4 +1,6 @@
+import os
 import sys
+import time
 from contextlib import closing
 
 import psutil
@@ -28,3 +30,13 @@ def test_a_worker_that_was_never_needed_is_ended():
 def test_an_import_that_fails_early_leaves_the_worker_usable():
     with head_start("no_such_module"), closing(Processes(1, patience=60)) as workers:
         assert workers.submit(lambda: 6 * 7).result() == 42
+
+
+def test_a_worker_that_loads_large_networks_is_kept():
+    def load():
+        sys.networks = b"x" * 400_000_000
+        time.sleep(1.1)  # loky looks for a leak once a second.
+        return os.getpid()
+
+    with head_start("colorsys"), closing(Processes(1, patience=60)) as workers:
+        assert workers.submit(load).result() == workers.submit(os.getpid).result()

@@ -14,13 +14,11 @@ from oracy.batch.workers import WorkerLostError, Workers
 from oracy.core.analysis import Analysis
 from oracy.core.results import ResponseScore
 from oracy.engine import Engine, lost
-from oracy.language.transcript import analyze_transcript
+from oracy.language.transcript import stand_in
 from oracy.speech.loading import Networks
 from oracy.speech.voices.selection import ALL
 
 T = TypeVar("T")
-
-_STAND_IN = "I would like to tell you about a small town near the sea where we spent every summer."
 
 Finish = Callable[[Response, Analysis, Path | None], T]
 """Makes the result of a response, from its analysis and its recording on this machine."""
@@ -127,11 +125,9 @@ class Job(Generic[T]):
 
     def _rehearse(self) -> None:
         """Load what `finish` needs, while the worker loads its networks on another core."""
-        task = self.response.task
         # Any fault will come again with the real response, and be reported then.
         with suppress(Exception):
-            stand_in = analyze_transcript(self.response.id, _STAND_IN, task.text)
-            self.finish(self.response, stand_in.answering(task), None)
+            self.finish(self.response, stand_in(self.response.task), None)
 
     @contextmanager
     def _analysis(self, known: Analysis | None) -> Iterator[tuple[Analysis, Path | None]]:

@@ -45,6 +45,8 @@ class _Worker:
         self._scratch = tempfile.TemporaryDirectory(prefix="oracy-")
         # Without a safe path, a `random.py` in the user's folder would be run in place of Python's.
         settings = ONE_THREAD | {"TMPDIR": self._scratch.name, "PYTHONSAFEPATH": "1"}
+        # loky would take the networks, or a long recording, for a leak, and start another process.
+        settings["LOKY_MAX_MEMORY_LEAK_SIZE"] = str(sys.maxsize)
         self._pool: Any = loky.ProcessPoolExecutor(
             1, initializer=_start, initargs=(os.getpid(),), env=settings
         )

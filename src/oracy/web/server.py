@@ -6,8 +6,11 @@ import sys
 import uvicorn
 
 from oracy.core.errors import UsageError
+from oracy.core.task import Task
 from oracy.engine import Engine
 from oracy.language.encoder import network as text_encoder
+from oracy.language.transcript import stand_in
+from oracy.reports.pages import compile_learner_pages
 from oracy.web.app import create_app
 from oracy.web.services import Services
 from oracy.web.settings import Settings
@@ -16,8 +19,7 @@ from oracy.web.settings import Settings
 def run(settings: Settings, engine: Engine, port: int) -> None:
     with _listen(settings.host, port) as listener:
         services = Services(settings, engine)
-        engine.load()
-        text_encoder.load()
+        _rehearse(engine)
         config = uvicorn.Config(
             create_app(services),
             log_level="warning",
@@ -28,6 +30,15 @@ def run(settings: Settings, engine: Engine, port: int) -> None:
         )
         _announce(services, listener.getsockname()[1])
         uvicorn.Server(config).run([listener])
+
+
+def _rehearse(engine: Engine) -> None:
+    """Or a whole class would wait behind the first answer's loading."""
+    engine.load()
+    text_encoder.load()
+    compile_learner_pages()
+    task = Task("Describe a place that you like.")
+    engine.attempt(stand_in(task), task)
 
 
 def _listen(host: str, port: int) -> socket.socket:
