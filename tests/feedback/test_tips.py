@@ -285,6 +285,16 @@ def test_one_doubt_about_stress_is_no_fault_in_speech_as_clear_as_a_natives():
     assert titles(learner) == ["Stress the right part of the word"]
 
 
+@pytest.mark.parametrize(
+    ("held_by", "title"),
+    [("on_topic", "Answer the question"), ("sense", "Make your meaning clear")],
+)
+def test_a_doubt_that_holds_the_score_gets_a_tip_after_any_plain_fault(held_by, title):
+    assert titles(result(spoken(STRONG), held_by=held_by)) == [title]
+    hesitant = spoken(STRONG.replace(" the ", " um the uh "))
+    assert titles(result(hesitant, held_by=held_by)) == ["Say “uh” and “um” less", title]
+
+
 def test_a_test_names_the_task_that_needs_the_tip():
     [tip] = advice(None, result(spoken(STRONG)), PLANTED["Use your own ideas"][0]).tips
     assert tip.advice.startswith("Task 3: ")

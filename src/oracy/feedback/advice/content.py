@@ -15,6 +15,9 @@ from oracy.language.meaning.discourse import marker_kinds
 
 # Nothing else helps an answer that is none, so these come before any other need.
 _NO_ANSWER = 3.0
+# A doubt that holds the score down is worth a tip, but a plain fault comes before it.
+_DOUBTED = 0.2
+_STAY = "Answer the question in your first sentence, and show how each new point belongs to it."
 _LONGEST_QUOTE = 10
 _SURELY_STOCK = 0.8
 
@@ -38,7 +41,9 @@ def _of_the_worst(check: Callable[[Answer], Tip | None]) -> Check:
 @_of_the_worst
 def off_topic(answer: Answer) -> Tip | None:
     if "off-topic" not in answer.result.advisories:
-        return None
+        doubt = "It was not clear to us how all of your answer belongs to the question."
+        held = answer.result.held_by == "on_topic"
+        return Tip("Answer the question", f"{doubt} {_STAY}", _DOUBTED) if held else None
     asked = stock.given_stems(answer.result.task)
     # An answer that drifts has left the question by its second half.
     later = _content(answer, answer.meant[len(answer.meant) // 2 :])
@@ -49,8 +54,7 @@ def off_topic(answer: Answer) -> Tip | None:
     evidence = f", with words like {listed(f'“{w}”' for w in subjects[:3])}" if subjects else ""
     return Tip(
         "Answer the question",
-        f"Much of your answer seemed to be about something else{evidence}. Answer the question in "
-        "your first sentence, and show how each new point belongs to it.",
+        f"Much of your answer seemed to be about something else{evidence}. {_STAY}",
         _NO_ANSWER,
     )
 
@@ -72,14 +76,14 @@ def template(answer: Answer) -> Tip | None:
 
 @_of_the_worst
 def nonsense(answer: Answer) -> Tip | None:
-    if "nonsense" not in answer.result.advisories:
+    if "nonsense" in answer.result.advisories:
+        heard, need = "We heard sentences, but could not follow what they meant.", _NO_ANSWER + 0.1
+    elif answer.result.held_by == "sense":
+        heard, need = "Parts of your answer were hard for us to follow.", _DOUBTED
+    else:
         return None
-    return Tip(
-        "Make your meaning clear",
-        "We heard sentences, but could not follow what they meant. Use words that you know well, "
-        "and say one simple idea at a time.",
-        _NO_ANSWER + 0.1,
-    )
+    advice = f"{heard} Use words that you know well, and say one simple idea at a time."
+    return Tip("Make your meaning clear", advice, need)
 
 
 @_of_the_worst
