@@ -75,6 +75,12 @@ def test_a_better_phrase_keeps_no_filler_and_no_error_that_its_neighbour_correct
     [
         ("we eat at noon and she don't like it", ("don't", "doesn't", 6), "she doesn't like it"),
         ("we met in high school he teach art", ("teach", "teaches", 6), "he teaches art"),
+        ("we found that a kind old man have a key", ("have", "has", 7), "a kind old man has a key"),
+        (
+            "i told them it depend on luck because it",
+            ("depend", "depends", 4),
+            "it depends on luck",
+        ),
         ("my sister and i was late", ("was", "were", 4), "sister and I were late"),
     ],
 )

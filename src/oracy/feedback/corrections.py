@@ -13,7 +13,9 @@ from oracy.feedback.spelling import capitalized, is_withheld
 from oracy.language.lexicon.word_classes import (
     AUXILIARIES,
     CONNECTIVES,
+    DETERMINERS,
     INTERJECTIONS,
+    PREPOSITIONS,
     SUBJECTS,
     is_content,
     word_set,
@@ -22,6 +24,8 @@ from oracy.language.lexicon.word_classes import (
 _BEFORE, _AFTER, _LEAD_UP = 3, 4, 8
 _DOUBTED = 0.4
 _OBJECTS = word_set("me him us them it you")
+_MODIFIERS = DETERMINERS | word_set("more most less")
+_JOINING = CONNECTIVES | word_set("because although if when while")
 _LAST_WORDS = _OBJECTS | word_set("something everything")
 
 
@@ -67,7 +71,7 @@ def by_pattern(found: Iterable[Correction]) -> list[tuple[Pattern, list[Correcti
 def _phrase(answer: Answer, own: Finding) -> list[int]:
     """The learner is told to say it, so it must hold no other error, and be a phrase."""
     start, end = own.word_start, own.word_end
-    around = answer.around(start, end, _BEFORE, _AFTER)
+    around = answer.around(start, end, _BEFORE + 1, _AFTER)
     texts = {at: answer.words[at].text for at in around}
 
     def is_fit(at: int) -> bool:
@@ -94,24 +98,28 @@ def _leading(words: list[str], own: Finding) -> int:
     """How many of the words before it, nearest first, belong to its phrase."""
     # What stands before `and` is another clause, unless it is half of a plural subject.
     plural = own.type == "agreement" and not own.suggestion.removesuffix("n't").endswith("s")
-    for n, word in enumerate(words):
+    count = min(len(words), _BEFORE)
+    for n, (word, following) in enumerate(zip(words[:count], [own.said, *words], strict=False)):
         if word in CONNECTIVES and n and not plural:
             return n
-        if word in _OBJECTS - SUBJECTS and not any(map(is_content, words[n:])):
-            return n
+        is_object = word in _OBJECTS and (following in PREPOSITIONS or not following)
         # What tells the time of a verb stands before its subject: `last year we go`.
-        if word in SUBJECTS and (n or not (plural or word in _OBJECTS or own.type == "tense")):
+        if word in SUBJECTS and not is_object and (n or not (plural or own.type == "tense")):
             # A question's subject follows the verb that governs it: `did you go`.
             return n + 1 + (not AUXILIARIES.isdisjoint(words[n + 1 : n + 2]))
-    return len(words)
+    if count and is_content(words[count - 1]):
+        return count + (not _MODIFIERS.isdisjoint(words[count:]))
+    # An object is left out with its verb.
+    objects = (n for n in range(count) if words[n] in _OBJECTS)
+    return next((n for n in objects if not any(map(is_content, words[n:count]))), count)
 
 
 def _following(words: list[str], own: Finding) -> int:
-    """How many of the words after it: to the next subject, and so that it ends as a phrase does."""
+    """How many of the words after it: to the next clause, and so that it ends as a phrase does."""
     starts = (
         n
         for n, (before, word) in enumerate(pairwise(words), 1)
-        if word in SUBJECTS and (word != "it" or is_content(before))
+        if word in _JOINING or (word in SUBJECTS and (word != "it" or is_content(before)))
     )
     words = words[: next(starts, None)]
     ends = (n for n, word in enumerate(words, 1) if is_content(word) or word in _LAST_WORDS)

@@ -177,7 +177,7 @@ def melody(answers: Answers) -> Tip | None:
     if sound:
         answer, places = max(sound, key=lambda pair: fullness(*pair))
         texts = {at: text for at in places if is_content(text := answer.words[at].text)}
-        said = answer.quote(places)
+        said = answer.quote([at for at in places if at <= max(texts)])
         key = answer.quote([min(texts, key=lambda at: trigram.zipf(texts[at]))])
     return Tip(
         "Make key words stand out",
