@@ -27,7 +27,7 @@ def doubtful(analysis, index):
     return replace(analysis, words=tuple(words))
 
 
-def voiced(word, last_gop=0, confidence=0.8):
+def voiced(word, last_gop=0, confidence=0.9):
     """With its phones. The last is drawn out if it matches its sound badly."""
     *names, last = (each.rstrip("012") for each in pronunciations(word.text)[0])
     phones = [Phone(name, word.start, word.start + 0.08, gop=0) for name in names]
@@ -139,7 +139,7 @@ def test_an_ending_is_not_asked_for_where_the_sound_may_have_held_it():
     clear, blurred = (
         replace(
             analysis,
-            words=tuple(voiced(w, gop * (w.text == "rabbit"), 0.75) for w in analysis.words),
+            words=tuple(voiced(w, gop * (w.text == "rabbit"), 0.8) for w in analysis.words),
         )
         for gop in (0, -4)
     )

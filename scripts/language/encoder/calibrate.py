@@ -79,11 +79,14 @@ def held_out(cases: Sequence[Case], others: Sequence[Case], strength: float) -> 
 
 
 def safest_cutoff(cases: Sequence[Case], sure: np.ndarray, errors: Sequence[int]) -> float:
-    """That which leaves the nearest floor the most standard errors away, over draws of speakers."""
+    """The lowest that leaves both shares of corrections a standard error above their floors.
+
+    A wrong correction is worse than a missed one, so the share of errors found gives way.
+    """
     size = len(errors)
     draws = np.random.default_rng(0).multinomial(size, np.ones(size) / size, 2000)
     margins = {}
-    for cutoff in np.arange(0.4, 0.8, 0.01).round(2):
+    for cutoff in np.arange(0.4, 0.85, 0.01).round(2):
         kept = [[] for _ in errors]
         for case in (each for each, p in zip(cases, sure, strict=True) if p >= cutoff):
             kept[case.speaker].append(case)
@@ -100,8 +103,8 @@ def safest_cutoff(cases: Sequence[Case], sure: np.ndarray, errors: Sequence[int]
         shares = totals[:, :3] / totals[:, 3:]
         margins[cutoff] = (shares.mean(0) - FLOORS) / shares.std(0), shares.mean(0)
     # The mean with its neighbours, so that no lucky step is chosen.
-    least = np.convolve([z.min() for z, _ in margins.values()], np.ones(5) / 5, "valid")
-    best = list(margins)[2 + least.argmax()]
+    least = np.convolve([z[:2].min() for z, _ in margins.values()], np.ones(5) / 5, "valid")
+    best = list(margins)[2 + np.flatnonzero(least >= 1)[0]]
     print(f"From {best}: {margins[best][1].round(3)}, by {margins[best][0].round(1)} errors")
     return float(best)
 

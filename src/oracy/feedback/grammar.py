@@ -15,7 +15,7 @@ from oracy.measures.sample import Sample
 
 Cues = dict[str, float]
 
-HEARD_RIGHT = 0.6
+HEARD_RIGHT = 0.7
 """How likely it must be that the error is the speaker's."""
 # How soon after a mistake the right word is taken for its repair. Articles recur by chance.
 _REPAIRED_WITHIN, _SMALL_REPAIRED_WITHIN = 5, 2
