@@ -4,7 +4,7 @@
 
 Each fold's weights are left in WORK/fold-N, for the scripts that need unseen speakers.
 It keeps 12 GB under WORK, needs as much memory, and goes on where it was stopped. It takes about an
-hour of one core.
+hour of one core. Texts are aligned with the shipped model of omissions, which is fitted afterwards.
 """
 
 from functools import partial
