@@ -227,8 +227,9 @@ def _swapped(honest: Sequence[Case], random: Random) -> Iterator[Case]:
 
 
 def _padded_templates(part: str, random: Random) -> Iterator[Case]:
-    """Templates with the prompt in a slot or a sentence of an answer, cut, or doubled."""
+    """Templates with the prompt in a slot, a sentence or a passage, cut, or doubled."""
     wordings = written.wordings("templates", part)
+    others, passages = Random(part), [t["C1"] for t in written.tasks(part) if "C1" in t]
     for task in written.tasks(part)[:MOST_PADDED]:
         asked = Task(task["prompt"], key_points=tuple(task.get("key_points", ())))
         first, second, third = (random.choice(wordings) for _ in range(3))
@@ -238,9 +239,11 @@ def _padded_templates(part: str, random: Random) -> Iterator[Case]:
             next(task[key] for key in ("B1", "B2", "C1", "A2", "story") if key in task)
         )
         sentences.insert(len(sentences) // 2, random.choice(own))
+        passage = " ".join(others.choice(passages).split()[: others.randint(30, 55)])
         for kind, text in {
             "template with the prompt": first.format(subject=question, stance=question),
             "template with a sentence": " ".join(sentences),
+            "template with a passage": f"{written.filled(first, task)} {passage}",
             "short template": " ".join(written.filled(third, task).split()[:SHORTEST_DRIFT]),
             "two templates": written.filled(f"{third} {first}", task),
         }.items():

@@ -118,13 +118,13 @@ def test_words_that_were_badly_heard_are_not_held_against_the_speaker(writing):
     assert content.sense(answer) == content.on_topic(answer) == 1
 
 
-def test_an_accent_that_spoils_a_few_words_hides_nonsense_sooner_than_drift():
-    assert content.sense(said(NONSENSE, confidence=0.8, prompt=PROMPT)) > 0.8
-    assert content.on_topic(said(DRIFT, confidence=0.8, prompt=PROMPT)) < 0.5
+def test_an_accent_raises_the_evidence_needed_but_hides_no_plain_nonsense():
+    clear, accented = (content.sense(said(NONSENSE, each, prompt=PROMPT)) for each in (1, 0.8))
+    assert clear < accented < 0.5
 
 
-def test_the_terms_of_a_source_are_never_out_of_place():
-    assert content.sense(said(NONSENSE, passage=NONSENSE)) > 0.5
+def test_a_passage_on_another_subject_does_not_hide_a_template():
+    assert "template" in raised(said(f"{TEMPLATE} {DRIFT.partition('. ')[2]}", prompt=PROMPT))
 
 
 @pytest.mark.parametrize(("feature", "name"), [("on_topic", "off-topic"), ("sense", "nonsense")])

@@ -128,8 +128,9 @@ def _cues(text: Text, table: str) -> dict[str, float]:
         "short": short,
         "short, patterns": short * by_patterns,
         "short, encoder": short * by_encoder,
-        # A beginner's rare words are the picture's, or the recogniser's.
-        "rare words": (5 - measured["<frequency>"]) * min(max(by_encoder, 0.0), 2.0),
+        # A beginner's rare words are the picture's, or the recogniser's. Words that are rarer
+        # than a strong speaker's are a list, or nonsense.
+        "rare words": min(5 - measured["<frequency>"], 0.15) * min(max(by_encoder, 0.0), 2.0),
     }
 
 

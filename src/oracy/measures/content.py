@@ -7,7 +7,6 @@ from statistics import fmean
 import numpy as np
 
 from oracy.core.task import USUAL_SECONDS
-from oracy.language.lexicon.tokens import split_words
 from oracy.language.lexicon.word_classes import content_stems, is_content
 from oracy.language.meaning import nonsense, overlap, polarity, stock, topic
 from oracy.language.meaning.discourse import marker_kinds
@@ -26,9 +25,9 @@ GROWTH = 0.75
 # confidence in the content words. What it makes of a weak speaker is nonsense, and off the topic.
 ENOUGH_WORDS = (10, 20)
 HEARD_CLEARLY = (0.65, 0.82)
-# A few wrong words spoil the sense sooner than the subject. Nonsense itself makes the recogniser
-# unsure of content words, so this is for its confidence in all.
-HEARD_EXACTLY = (0.8, 0.86)
+# A few wrong words look like mild nonsense, so it takes more evidence where there may be some.
+# Nonsense itself makes the recogniser unsure of content words, so this is its confidence in all.
+HEARD_EXACTLY, MISHEARD_LOG_ODDS = (0.8, 0.88), 1.2
 # One reversal may be our own mistake, so it never counts as half of the points.
 FEWEST_POINTS = 3
 
@@ -57,13 +56,14 @@ def on_topic(sample: Sample) -> float | None:
 @fitted()
 def sense(sample: Sample) -> float:
     """Making sense: the probability that the words mean something together. Few or badly heard
-    words get the benefit of the doubt, and so do the terms of the task's sources."""
+    words get the benefit of the doubt."""
     response = sample.derived(_response)
     if not response:
         return 1.0
-    sources = " ".join([sample.task.passage or "", *sample.task.key_points])
-    found = nonsense.sense(message(sample), response, set(content_stems(split_words(sources))))
-    return _if_evident(found, _enough(sample) * _heard_exactly(sample))
+    confidence = fmean(word.confidence for word in message_words(sample))
+    doubt = float(np.interp(confidence, HEARD_EXACTLY, (MISHEARD_LOG_ODDS, 0)))
+    found = nonsense.sense(message(sample), response, doubt)
+    return _if_evident(found, _enough(sample) * _heard(sample))
 
 
 @fitted()
@@ -187,11 +187,6 @@ def _enough(sample: Sample) -> float:
 def _heard(sample: Sample) -> float:
     confidences = [word.confidence for word in message_words(sample) if is_content(word.text)]
     return float(np.interp(fmean(confidences or [1.0]), HEARD_CLEARLY, (0, 1)))
-
-
-def _heard_exactly(sample: Sample) -> float:
-    confidence = fmean(word.confidence for word in message_words(sample))
-    return float(np.interp(confidence, HEARD_EXACTLY, (0, 1)))
 
 
 def _connectedness(sample: Sample) -> float:
