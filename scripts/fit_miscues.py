@@ -32,12 +32,14 @@ WELL_SAID, RIGHT = 1.8, 1.4
 _FALSE_MARKS = {True: 0.0075, False: 0.023}
 # A real misreading is unlikely in its sentence, so the recogniser often writes the text's word.
 # In an altered text it never does, and the network would learn to trust it when it agrees.
-_CORRECTED = 0.2
+_CORRECTED = {"phone": 0.2, "confusion": 0.3, "ending": 0.2}
 # Of a learner's right word against a native's, so that one cutoff meets both of those shares.
-_LEARNER_WEIGHT = 0.2
+_LEARNER_WEIGHT = 0.25
+# To pass a word that was never tried is worse than to pass a near miss.
+_UNRELATED_WEIGHT = 4
 # Altered texts make skipping look common, and a learner's blurred word would pass for skipped.
 _SAID_BY_LEARNER, _IN_OWN_TEXT = 2.5, 8
-_NATIVE_TEXTS, _LEARNER_TEXTS = 2, 3
+_NATIVE_TEXTS, _LEARNER_TEXTS = 3, 5
 _FOLDS = 3
 
 
@@ -92,8 +94,7 @@ def corrected(words, segments, text, rng):
     """The recogniser's words, as if it had taken some near misses for the text's words."""
     truths, swaps = by_place(segments, text), {}
     for place, others in in_place_of(segments, words).items():
-        near_miss = truths[place].change in ("phone", "ending") and len(others) == 1
-        if near_miss and rng.random() < _CORRECTED:
+        if len(others) == 1 and rng.random() < _CORRECTED.get(truths[place].change, 0):
             slot = others[0].slot
             doubt = slot.confidence * rng.uniform(0.6, 1)
             slot = replace(
@@ -136,8 +137,13 @@ def fit_misreadings(cases):
     known = [case for case in cases if case.reading.worst[case.index] >= RIGHT]
     _, evidence = Miscues(parameters).likeliest_rivals([case.contest for case in known])
     truths = [bool(case.change) for case in known]
-    weights = np.array([1 if c.change or c.reading.is_native else _LEARNER_WEIGHT for c in known])
-    return parameters | fit_network("misread", evidence, truths, weights)
+    return parameters | fit_network("misread", evidence, truths, np.array([*map(_weight, known)]))
+
+
+def _weight(case):
+    if case.change:
+        return _UNRELATED_WEIGHT if case.change == "unrelated" else 1
+    return 1 if case.reading.is_native else _LEARNER_WEIGHT
 
 
 def out_of_fold(cases):

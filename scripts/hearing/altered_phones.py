@@ -2,8 +2,8 @@
 
 from oracy.core.analysis import VOWELS
 from oracy.language.lexicon.dialects import NOTHING
+from oracy.language.lexicon.near_misses import ACCENTS
 from oracy.language.lexicon.pronouncing import PHONES, InContext
-from scripts.hearing.splice import ACCENTS
 
 _CONSONANTS = sorted(set(PHONES) - VOWELS)
 _OFTEN_DROPPED = ("S", "Z", "T", "D", "K", "L", "N", "V", "R")

@@ -8,10 +8,11 @@ from rapidfuzz.distance import Levenshtein
 
 from oracy.language.lexicon.pronouncing import is_listed
 from oracy.speech.align.miscues import near_words
-from oracy.speech.align.near_words import one_phone_away, ways_of
+from oracy.speech.align.near_words import CONFUSIONS, one_phone_away, ways_of
 from scripts.hearing.near_words import common_words
 
-SUBSTITUTIONS = ("phone", "ending", "part", "unrelated")
+# A `confusion` is one phone away too, and as learners get it wrong: "ship" is read for "sheep".
+SUBSTITUTIONS = {"phone": 0.28, "confusion": 0.26, "ending": 0.23, "part": 0.11, "unrelated": 0.12}
 _ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "er", "est")
 
 
@@ -43,10 +44,21 @@ def _holds(whole, part):
     return any(inner in outer for inner in ways_of(part) for outer in ways_of(whole))
 
 
+def _confusable(said):
+    """The pronunciations that one of the usual mistakes would turn into this one."""
+    return {
+        said[:at] + bytes([wanted]) + said[at + 1 :]
+        for wanted, made in CONFUSIONS
+        for at, phone in enumerate(said)
+        if phone == made
+    }
+
+
 @cache
 def _choices(word, change):
-    if change == "phone":
-        near = (near_words().get(each) for way in ways_of(word) for each in one_phone_away(way))
+    if change in ("phone", "confusion"):
+        around = one_phone_away if change == "phone" else _confusable
+        near = (near_words().get(each) for way in ways_of(word) for each in around(way))
         found = {entry.word for entry in near if entry} - set(_choices(word, "ending")[0])
     elif change == "ending":
         found = {word + each for each in _ENDINGS if word.endswith("e") or each != "d"}
@@ -115,7 +127,7 @@ def with_many_changes(words, eligible, others, rng):
             text += [TextWord(word, "added", None) for word in added if word not in beside]
         if index == len(words) or (eligible[index] and rng.random() < 0.025):
             continue
-        change = rng.choice(SUBSTITUTIONS, p=[0.42, 0.26, 0.16, 0.16])
+        change = rng.choice(list(SUBSTITUTIONS), p=list(SUBSTITUTIONS.values()))
         other = eligible[index] and rng.random() < rate and replacement(words[index], change, rng)
         text.append(TextWord(other, change, index) if other else TextWord(words[index], "", index))
     return text or unaltered(words)

@@ -12,18 +12,12 @@ from scipy.ndimage import uniform_filter1d
 
 from oracy.core.analysis import VOWELS
 from oracy.core.audio import RATE
+from oracy.language.lexicon.near_misses import ACCENTS
 
 _FADE = 48
 _GLIDE = 9
 _VOCODER_STEP = 0.005
 _FILLER_VOWELS = {"AH", "EH", "ER", "AA", "AE", "UH"}
-# What speakers of many first languages make of a phone.
-ACCENTS = {
-    "TH": "S T F", "DH": "D Z", "V": "W B F", "W": "V", "R": "L W", "L": "R N", "Z": "S",
-    "NG": "N", "SH": "S CH", "JH": "CH Y Z", "CH": "SH", "P": "B F", "D": "T", "G": "K", "B": "P V",
-    "IH": "IY", "IY": "IH", "AE": "EH AA", "AH": "AA AO EH", "UH": "UW", "ER": "AA EH AO",
-    "EY": "EH", "OW": "AO", "EH": "EY AE",
-}  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,20 @@ def test_a_text_is_placed_word_by_word(spoken, text, found):
     assert summary(place_text(logp, text, heard, heard, as_placed)) == found
 
 
+def test_a_wrong_word_stays_where_another_was_heard_and_pushes_no_neighbour_along():
+    logp = sound_of("very hungry _ the teacher did")
+    heard = place_recognized(logp, tokens("very hungry the teacher did"))
+    placed = place_text(
+        logp,
+        "very thirsty the farmer did",
+        heard,
+        heard,
+        lambda found: {n: False for n, each in enumerate(found) if each.is_of_text},
+    )
+    for word, said in zip([each for each in placed if each.is_of_text], heard, strict=True):
+        assert said.start <= (word.start + word.stop) / 2 <= said.stop
+
+
 def test_a_transcript_is_trusted_over_the_recogniser():
     logp = sound_of("we call it bear")
     heard = place_recognized(logp, tokens("we call bear"))
@@ -113,7 +127,8 @@ def test_a_second_look_can_require_a_skipped_word_or_rule_out_a_placed_one():
         return summary(place_text(logp, "we call it bear", heard, heard, lambda _: omitted))
 
     assert placed({2: False}) == "we call it bear"
-    assert placed({0: True, 2: True}) == "-we call -it bear"
+    # Its sound is then an extra word, and no part of its neighbour.
+    assert placed({0: True, 2: True}) == "we -we call -it bear"
 
 
 @pytest.mark.parametrize(

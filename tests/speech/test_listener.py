@@ -3,6 +3,7 @@
 import csv
 from dataclasses import astuple, replace
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -175,6 +176,16 @@ def test_a_misread_word_says_what_was_heard_and_costs_points(described, said, wr
     result = score_response(analysis, Task())
     assert result.features["fidelity"] == pytest.approx(1 - 1 / len(analysis.words))
     assert result.score < score_response(described(SENTENCE), Task()).score - 0.15
+
+
+@pytest.mark.parametrize(
+    ("said", "written"), [("bags", "begs"), ("desk", "dusk"), ("bags", "bags")]
+)
+def test_a_word_with_a_neighbouring_vowel_is_misread(listener, said, written):
+    sound = read_audio(Path(__file__).parents[1] / "voices" / "audio" / "repeated.opus")
+    text = "Please leave your bags at the desk".replace(said, written)
+    words = listener.analyze(sound, id="", text=text).words
+    assert [(w.text, w.heard) for w in words if w.heard] == [(written, said)] * (said != written)
 
 
 def test_a_misread_part_of_a_written_form_names_the_whole_of_what_was_said():

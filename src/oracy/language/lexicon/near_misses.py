@@ -1,4 +1,4 @@
-"""Whether a word that was said for another was an attempt at it: `ship` for `sheep`."""
+"""The usual mistakes in a word's sounds, and whether another word was an attempt at it."""
 
 from collections.abc import Sequence
 from itertools import chain, product
@@ -7,6 +7,13 @@ from rapidfuzz.distance import Levenshtein
 
 from oracy.language.lexicon.pronouncing import pronunciations
 
+# What speakers of many first languages make of a phone.
+ACCENTS = {
+    "TH": "S T F", "DH": "D Z", "V": "W B F", "W": "V", "R": "L W", "L": "R N", "Z": "S",
+    "NG": "N", "SH": "S CH", "JH": "CH Y Z", "CH": "SH", "P": "B F", "D": "T", "G": "K", "B": "P V",
+    "IH": "IY", "IY": "IH", "AE": "EH AA", "AH": "AA AO EH", "UH": "UW", "ER": "AA EH AO",
+    "EY": "EH", "OW": "AO", "EH": "EY AE",
+}  # fmt: skip
 _MOST_WORDS = 3
 
 

@@ -19,6 +19,7 @@ from oracy.speech.network import Floats
 _IF_SAME, _IF_OTHER, _IF_NOTHING = 30.0, 18.0, 4.0
 # A word that the text lacks must earn its place.
 _INSERTED = -6.0
+_LEEWAY = 3
 # Time and memory grow with the square of what is aligned at once.
 _PIECE_FRAMES, _LONGEST_PIECE = 1500, 6000
 # Frames times states, at 20 bytes each. Two minutes of ordinary speech have 20 million.
@@ -123,11 +124,34 @@ def _place(
 ) -> list[Segment]:
     tokens = [each for each in heard if each.role is not Role.FRAGMENT]
     slots = with_base_confidence(slots, tokens)
+    spans = [range(0)] * len(slots) if verbatim else _heard_at(slots, tokens)
     segments = []
     for (first, start), (last, stop) in pairwise(_bounded(slots, _cuts(slots, tokens, len(logp)))):
-        piece = align(logp[start:stop], slots[first:last], verbatim=verbatim)
+        own = [
+            replace(slot, expected=_within(span, start))
+            for slot, span in zip(slots[first:last], spans[first:last], strict=True)
+        ]
+        piece = align(logp[start:stop], own, verbatim=verbatim)
         segments += [segment.shifted(start) for segment in piece]
     return segments
+
+
+def _heard_at(slots: Sequence[Slot], heard: Sequence[Segment]) -> list[range]:
+    """A wrong word fits its own frames no better than any others, and would push its way along."""
+    spans = []
+    for block in compare([slot.text for slot in slots], [each.slot.text for each in heard]):
+        there = [heard[index] for index in block.heard]
+        if block.same:
+            spans += [range(each.start, each.stop) for each in there]
+        else:
+            whole = range(there[0].start, there[-1].stop) if there else range(0)
+            spans += [whole] * len(block.given)
+    return spans
+
+
+def _within(span: range, start: int) -> range:
+    """With some leeway, and counted from the `start` of a piece."""
+    return span and range(max(span.start - _LEEWAY - start, 0), span.stop + _LEEWAY - start)
 
 
 def _cuts(slots: Sequence[Slot], heard: Sequence[Segment], frames: int) -> list[tuple[int, int]]:

@@ -7,11 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oracy.language.lexicon.near_misses import ACCENTS
 from oracy.language.lexicon.pronouncing import PHONES, pronunciations
 from oracy.speech.align.segments import phone_class
 
 Sounds = bytes
 """A pronunciation without its stress: the class of each phone."""
+
+CONFUSIONS = frozenset(
+    (phone_class(wanted), phone_class(made))
+    for wanted in ACCENTS
+    for made in ACCENTS[wanted].split()
+)
+"""The classes of a phone and of one that learners often make of it."""
 
 _EACH_PHONE = [bytes([phone]) for phone in range(len(PHONES))]
 _ENDINGS = ("IH Z", "AH Z", "IH D", "AH D", "IH NG", "L IY", "AH S T")

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
-from oracy.language.lexicon.pronouncing import is_listed
+from oracy.core.analysis import VOWELS
+from oracy.language.lexicon.pronouncing import PHONES, is_listed
 from oracy.speech.align.comparison import clarity, in_place_of
-from oracy.speech.align.near_words import Entry, NearWords, Sounds, sounds_of, ways_of
+from oracy.speech.align.near_words import CONFUSIONS, Entry, NearWords, Sounds, sounds_of, ways_of
 from oracy.speech.align.segments import Role, Segment, phone_class
 from oracy.speech.frames.posteriors import SILENCE, Posteriors
 from oracy.speech.network import Floats
@@ -58,7 +59,7 @@ def contests(
     uttered = [place for place, each in enumerate(segments) if each.is_word and each.phones]
     text = [place for place in uttered if segments[place].is_of_text]
     differing = sum(place in written for place in text)
-    overall = clarity(logp, heard)
+    overall = [clarity(each, heard) for each in (logp, posteriors.native)]
     around = [None, *(segments[place] for place in uttered), None]
     for number, place in enumerate(uttered):
         word, others = segments[place], written.get(place)
@@ -90,7 +91,7 @@ def contests(
             *(each.slot.likeness if each else 1 for each in (before, after)),
             _beside_loose_speech(segments, place),
             (differing - (others is not None)) / (len(text) + 1),
-            overall,
+            *overall,
         ]
         yield Contest(place, np.array(evidence, np.float32), names, rows)
 
@@ -179,14 +180,14 @@ class _Word:
                 *np.arcsinh(second[:, number]),
                 *np.arcsinh([gains[index], gains[index] - best, gains[index] + own]),
                 candidates[index] == written,
-                *self._difference(sounds, candidates[index]),
+                *self._difference(sounds, candidates[index], by_head),
                 min(entry.zipf, _COMMON),
             ]
             for number, (index, entry) in enumerate(chosen.items())
         ]
         return [entry.word for entry in chosen.values()], np.array(rows, np.float32), -own
 
-    def _difference(self, sounds: Sounds, rival: Sounds) -> list[float]:
+    def _difference(self, sounds: Sounds, rival: Sounds, by_head: Sequence["_Word"]) -> list[float]:
         """Where the two words part, and which of them the sound bears out."""
         first = Prefix.similarity(sounds, rival)
         tail = Postfix.similarity(sounds[first:], rival[first:])
@@ -201,6 +202,12 @@ class _Word:
             scores = there[:, list(part)] if part else np.zeros((1, 1))
             support += [-scores.max(axis=0).min(), np.exp(scores).sum(axis=0).min()]
         edits = Levenshtein.distance(sounds, rival)
+        swap = [0.0] * (3 + 3 * len(by_head))
+        if len(ours) == len(theirs) == 1:
+            # Like phones leave little to gain, however clearly the other one was said.
+            pair = ours[0], theirs[0]
+            swap = [1, pair in CONFUSIONS, all(PHONES[each] in VOWELS for each in pair)]
+            swap += [value for head in by_head for value in head._leaning(start, stop, *pair)]
         return [
             *np.log1p([*support, stop - start, min(edits, 8)]),
             edits / max(len(sounds), len(rival)),
@@ -209,4 +216,12 @@ class _Word:
             len(theirs) > len(ours),
             len(theirs) < len(ours),
             len(ours) == 1 and phones[first].phone.endswith("0"),
+            *swap,
         ]
+
+    def _leaning(self, start: int, stop: int, ours: int, theirs: int) -> list[float]:
+        """How far some frames lean to the second of two phones, and the best frame of each."""
+        scores = self._gop[start:stop, [ours, theirs]]
+        chances = np.exp(scores)
+        lean = np.average(scores[:, 1] - scores[:, 0], weights=chances.sum(axis=1))
+        return [np.arcsinh(lean), *chances.max(axis=0)]

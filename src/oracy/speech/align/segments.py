@@ -51,6 +51,8 @@ class Slot:
     """Whisper-base's confidence in what it heard here."""
     likeness: float = 0.0
     """The share of the word's phones that are in what Whisper-base heard here."""
+    expected: range = range(0)
+    """The frames in which it heard this word, or others in its place."""
 
 
 class Role(Enum):
@@ -140,6 +142,7 @@ def _search(
         [0.0 if slot.ruled_out else slot.skip_cost for slot in slots],
         gaps,
         repeat_cost,
+        {n: slot.expected for n, slot in enumerate(slots) if slot.expected and not slot.repeat},
     )
     found: Found = []
     for steps in _grouped(path):

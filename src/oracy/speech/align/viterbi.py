@@ -1,6 +1,6 @@
 """The best path through a row of words that may be skipped, said again or interrupted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from oracy.speech.network import Floats
 
 _FURTHEST_REPEAT = 3
+_ASTRAY_COST = 3.0
 
 
 class Step(NamedTuple):
@@ -27,8 +28,11 @@ def best_path(
     skip_costs: Sequence[float],
     gaps: Sequence[tuple[int, float]],
     repeat_cost: float,
+    expected: Mapping[int, range],
 ) -> list[Step]:
     """`scores` has a row for each frame. A word is its variants, each a list of columns.
+
+    A word that is `expected` in some frames pays for each frame that it takes elsewhere.
 
     Before each word and after the last lies a gap, whose states are (column, cost to enter).
     Every state has two ways in: from itself, and from one source. A source is the state before,
@@ -61,7 +65,13 @@ def best_path(
     history = np.full((len(scores) + 1, nowhere + 1), -np.inf)
     history[0, junction] = 0
     history[0, entry:nowhere] = -skipped
-    emitted = scores[:, columns].astype(np.float64)
+    own = {slot: slice(ends[slot][-1] + 1, ends[slot + 1][-len(gaps)]) for slot in expected}
+    astray = np.zeros(count)
+    for each in own.values():
+        astray[each] = _ASTRAY_COST
+    emitted = scores[:, columns] - astray
+    for slot, frames in expected.items():
+        emitted[frames.start : frames.stop, own[slot]] += _ASTRAY_COST
     for before, now, emission in zip(history, history[1:], emitted, strict=False):
         np.add(np.maximum(before[:count], before[sources] - costs), emission, out=now[:count])
         finished = np.maximum.reduce(now[feeders], out=now[junction:entry])
