@@ -216,6 +216,9 @@ def _is_real(segment: Segment, logp: Floats) -> bool:
         return frames >= _SHORTEST_FILLER
     if frames > _SQUEEZED_FRAMES * len(segment.phones):
         return True
+    # Quick speech leaves one frame of "a" between two words, but never after a pause.
+    if frames == 1 and segment.start and logp[segment.start - 1].argmax() == SILENCE:
+        return fit(logp, segment) >= _CLEAR_FIT
     peaks = [logp[p.start : p.stop, phone_class(p.phone)].max() for p in segment.phones]
     return bool(-np.mean(peaks) < _SQUEEZED_COST)
 
