@@ -29,7 +29,7 @@ from scripts.hearing.stages import arguments, gathered, in_parallel, save_parame
 # By the raters' mean for a word's worst phone: surely said, and right though with an accent.
 WELL_SAID, RIGHT = 1.8, 1.4
 # The shares of natives' words and of learners' faultless words that may be marked.
-_FALSE_MARKS = {True: 0.0075, False: 0.023}
+_FALSE_MARKS = {True: 0.0075, False: 0.02}
 # A real misreading is unlikely in its sentence, so the recogniser often writes the text's word.
 # In an altered text it never does, and the network would learn to trust it when it agrees.
 _CORRECTED = {"phone": 0.2, "confusion": 0.3, "ending": 0.2}

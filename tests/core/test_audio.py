@@ -278,6 +278,14 @@ def test_tags_after_a_wav_are_not_sound(tmp_path, chunk):
     assert len(read_audio(saved(tmp_path, content))) == SECONDS * RATE
 
 
+def test_a_tag_that_is_not_utf8_is_no_fault(tmp_path):
+    content = encoded("wav", "pcm_s16le", RATE)
+    tag, at = b"INFOINAM" + struct.pack("<I", 4) + b"Zo\xeb\0", content.index(b"data")
+    body = content[8:at] + b"LIST" + struct.pack("<I", len(tag)) + tag + content[at:]
+    tagged = b"RIFF" + struct.pack("<I", len(body)) + body
+    assert_is_the_tone(read_audio(saved(tmp_path, tagged)))
+
+
 @pytest.mark.parametrize(("container", "codec"), [("mp4", "aac"), ("matroska", "libopus")])
 def test_a_video_gives_its_sound_track(tmp_path, container, codec):
     assert_is_the_tone(read_audio(saved(tmp_path, encoded(container, codec, video=True), "Ñ 录音")))
