@@ -75,6 +75,7 @@ def test_a_learners_slip_is_one(words, phone, made):
         ("telephone", {0}),
         ("garages", {0, 1, 2}),
         ("into", {0, 1}),
+        ("fifteenth", {0, 1}),
     ],
 )
 def test_the_syllables_that_a_native_may_stress(word, accepted):

@@ -110,6 +110,23 @@ def test_a_wrong_word_stays_where_another_was_heard_and_pushes_no_neighbour_alon
         assert said.start <= (word.start + word.stop) / 2 <= said.stop
 
 
+def test_a_reader_may_go_back_before_a_word_that_is_misheard():
+    logp = sound_of("black cats _ black cats sleep")
+    heard = place_recognized(logp, tokens("black cats black cats slip"))
+    placed = place_text(logp, "black cats sleep", heard, heard, as_placed)
+    assert summary(placed) == "+black +cats black cats sleep"
+
+
+def test_a_word_that_was_said_beside_a_skipped_sentence_is_not_lost():
+    logp = sound_of("black cats watched _ sleep")
+    heard = place_recognized(logp, tokens("black cats watched sleep"))
+    placed = place_text(
+        logp, "black cats may go by me in my new bow sleep", heard, heard, as_placed
+    )
+    said = [each.slot.text for each in placed if each.is_word]
+    assert said == ["black", "cats", "watched", "sleep"]
+
+
 def test_a_transcript_is_trusted_over_the_recogniser():
     logp = sound_of("we call it bear")
     heard = place_recognized(logp, tokens("we call bear"))

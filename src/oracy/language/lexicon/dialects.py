@@ -30,8 +30,8 @@ _EITHER_SOUND = word_set(
 _EITHER_STRESS = word_set(
     """address adult advertisement aluminium aluminum baton ballet beret brochure buffet cafe
     caffeine capsize caravan cigarette cliche comparable contribute controversy cremate debris debut
-    decade
-    defence defense detail dictate distribute donate fiance frontier frustrate garage gourmet harass
+    decade defence defense detail dictate distribute donate fiance fifteen fifteenth frontier
+    frustrate garage gourmet harass
     hospitable inquiry kilometer kilometre laboratory locate magazine massage mayonnaise migrate
     moustache mustache narrate necessarily ordinarily premiere primarily princess research
     researcher resource resume rotate salon souvenir spectator temporarily translate translator

@@ -1,6 +1,7 @@
 """Placing words that a person gave: a transcript of what was said, or a text to be read."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -124,11 +125,11 @@ def _place(
 ) -> list[Segment]:
     tokens = [each for each in heard if each.role is not Role.FRAGMENT]
     slots = with_base_confidence(slots, tokens)
-    spans = [range(0)] * len(slots) if verbatim else _heard_at(slots, tokens)
+    spans = [[]] * len(slots) if verbatim else _heard_at(slots, tokens)
     segments = []
     for (first, start), (last, stop) in pairwise(_bounded(slots, _cuts(slots, tokens, len(logp)))):
         own = [
-            replace(slot, expected=_within(span, start))
+            replace(slot, expected=_within(span, start, stop))
             for slot, span in zip(slots[first:last], spans[first:last], strict=True)
         ]
         piece = align(logp[start:stop], own, verbatim=verbatim)
@@ -136,22 +137,27 @@ def _place(
     return segments
 
 
-def _heard_at(slots: Sequence[Slot], heard: Sequence[Segment]) -> list[range]:
-    """A wrong word fits its own frames no better than any others, and would push its way along."""
+def _heard_at(slots: Sequence[Slot], heard: Sequence[Segment]) -> list[list[range]]:
+    """For each slot, wherever its word was heard, or those in its place: a reader may go back.
+
+    A wrong word fits its own frames no better than any others, and would push its way along.
+    """
+    places = defaultdict(list)
+    for each in heard:
+        places[each.slot.text].append(range(each.start - _LEEWAY, each.stop + _LEEWAY))
     spans = []
     for block in compare([slot.text for slot in slots], [each.slot.text for each in heard]):
-        there = [heard[index] for index in block.heard]
-        if block.same:
-            spans += [range(each.start, each.stop) for each in there]
-        else:
-            whole = range(there[0].start, there[-1].stop) if there else range(0)
-            spans += [whole] * len(block.given)
+        instead = set() if block.same else {heard[index].slot.text for index in block.heard}
+        shared = [span for word in instead for span in places[word]]
+        for index in block.given:
+            spans.append(places[str(slots[index].text)] + shared if block.heard else [])
     return spans
 
 
-def _within(span: range, start: int) -> range:
-    """With some leeway, and counted from the `start` of a piece."""
-    return span and range(max(span.start - _LEEWAY - start, 0), span.stop + _LEEWAY - start)
+def _within(spans: Sequence[range], start: int, stop: int) -> tuple[range, ...]:
+    """Those that reach a piece, counted from its start."""
+    inside = (each for each in spans if each.stop > start and each.start < stop)
+    return tuple(range(max(each.start - start, 0), each.stop - start) for each in inside)
 
 
 def _cuts(slots: Sequence[Slot], heard: Sequence[Segment], frames: int) -> list[tuple[int, int]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ _REPEAT_COST = 14.0
 CERTAIN = 200.0
 _SHORTEST_FILLER = 5
 _SHORTEST_REPEAT = 6
+_SHORTEST_FRAGMENT = 10
 _CLEAR_FIT = 0.5
 _SQUEEZED_FRAMES = 1.34
 _SQUEEZED_COST = 5.0
@@ -51,7 +52,7 @@ class Slot:
     """Whisper-base's confidence in what it heard here."""
     likeness: float = 0.0
     """The share of the word's phones that are in what Whisper-base heard here."""
-    expected: range = range(0)
+    expected: tuple[range, ...] = ()
     """The frames in which it heard this word, or others in its place."""
 
 
@@ -106,7 +107,7 @@ def align(logp: Floats, slots: Sequence[Slot], *, verbatim: bool = False) -> lis
     if any(after <= before for (before, _), (after, _) in pairwise(said)):
         slots = _with_clear_repeats(logp, slots, said)
         found = _search(logp, scores, slots, math.inf, verbatim=verbatim)
-    return _with_skipped([each for each in found if _is_real(each[1], logp)], slots)
+    return _with_skipped(_without_unreal(found, logp), slots)
 
 
 def fit(logp: Floats, word: Segment) -> float:
@@ -205,6 +206,19 @@ def _unexplained(logp: Floats, start: int, stop: int, *, is_filler: bool) -> Seg
         return Segment(Role.FRAGMENT, Slot(""), start, stop)
     uh, um, m = np.exp(logp[start:stop, [UH, UM, CLASS_OF["M"]]]).mean(axis=0)
     return Segment(Role.FILLER, Slot("uh" if uh > um + m else "um", float(uh + um)), start, stop)
+
+
+def _without_unreal(found: Found, logp: Floats) -> Found:
+    """Speech that only a row of a text's squeezed words explained is speech all the same."""
+    kept: Found = []
+    for is_real, group in groupby(found, key=lambda each: _is_real(each[1], logp)):
+        run = list(group)
+        words = [each for _, each in run if each.is_of_text]
+        if is_real:
+            kept += run
+        elif sum(each.stop - each.start for each in words) >= _SHORTEST_FRAGMENT:
+            kept.append((None, _unexplained(logp, words[0].start, words[-1].stop, is_filler=False)))
+    return kept
 
 
 def _is_real(segment: Segment, logp: Floats) -> bool:

@@ -28,7 +28,7 @@ def best_path(
     skip_costs: Sequence[float],
     gaps: Sequence[tuple[int, float]],
     repeat_cost: float,
-    expected: Mapping[int, range],
+    expected: Mapping[int, Sequence[range]],
 ) -> list[Step]:
     """`scores` has a row for each frame. A word is its variants, each a list of columns.
 
@@ -70,8 +70,9 @@ def best_path(
     for each in own.values():
         astray[each] = _ASTRAY_COST
     emitted = scores[:, columns] - astray
-    for slot, frames in expected.items():
-        emitted[frames.start : frames.stop, own[slot]] += _ASTRAY_COST
+    for slot, spans in expected.items():
+        for frames in (slice(each.start, each.stop) for each in spans):
+            emitted[frames, own[slot]] = scores[frames, columns[own[slot]]]
     for before, now, emission in zip(history, history[1:], emitted, strict=False):
         np.add(np.maximum(before[:count], before[sources] - costs), emission, out=now[:count])
         finished = np.maximum.reduce(now[feeders], out=now[junction:entry])
