@@ -34,9 +34,9 @@ _FALSE_MARKS = {True: 0.0075, False: 0.02}
 # In an altered text it never does, and the network would learn to trust it when it agrees.
 _CORRECTED = {"phone": 0.2, "confusion": 0.3, "ending": 0.2}
 # Of a learner's right word against a native's, so that one cutoff meets both of those shares.
-_LEARNER_WEIGHT = 0.25
+_LEARNER_WEIGHT = 0.35
 # To pass a word that was never tried is worse than to pass a near miss.
-_UNRELATED_WEIGHT = 4
+_UNRELATED_WEIGHT = 6
 # Altered texts make skipping look common, and a learner's blurred word would pass for skipped.
 _SAID_BY_LEARNER, _IN_OWN_TEXT = 2.5, 8
 _NATIVE_TEXTS, _LEARNER_TEXTS = 3, 5

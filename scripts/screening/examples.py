@@ -48,7 +48,7 @@ def made(data, work, every=1):
     paths = sorted((data / "unscorable").rglob("*.opus"))
     jobs = [(_unscorable, path, number) for path in paths for number in range(_VARIANTS)]
     jobs += [(_synthetic, language, number) for language in _FOREIGN for number in range(2)]
-    jobs += [(_answer, data, number) for number in range(_ANSWERS)]
+    jobs += [(make, data, number) for make in (_answer, _long_answer) for number in range(_ANSWERS)]
     jobs += [(_backwards, data, number) for number in range(_BACKWARDS)]
     jobs += [(_word, data, number) for number in range(_WORDS)]
     folder = work / "screening" / identity().replace("/", "-")
@@ -105,15 +105,20 @@ def _synthetic(_, language, number, rng):
     return "foreign", _fold(language), soxr.resample(spoken, voices.RATE, RATE), []
 
 
-def _answer(data, _, number, rng):
+def _answer(data, _, number, rng, sentences=(2, 6)):
     """A longer stretch shows Whisper more of an accent, which it may then take for a language."""
     table = rows(data, "read-aloud")
     speaker = sorted({row.speaker for row in table})[number]
     own = [row for row in table if row.speaker == speaker]
-    chosen = [own[at] for at in rng.choice(len(own), rng.integers(2, 6), replace=False)]
+    chosen = [own[at] for at in rng.choice(len(own), rng.integers(*sentences), replace=False)]
     samples = np.concatenate([read_audio(row.audio) for row in chosen])
     samples = degrade(samples, real_rooms(data), rng) if number % 2 else samples
     return "speech", own[0].fold, samples, [row.text for row in chosen]
+
+
+def _long_answer(data, source, number, rng):
+    """Or only other languages would be long, and length would count against a weak speaker."""
+    return _answer(data, source, number, rng, (8, 13))
 
 
 def _word(data, _, number, rng):

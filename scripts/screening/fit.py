@@ -27,7 +27,8 @@ SPEECH = {
     **{"types": 1, "confavg": 1, "powmean": 1, "powmeandev": 1},
     **{"amscore": -1, "speech_seconds": 1, "no_speech": -1, "text_match": 1},
 }
-ENGLISH = {"english": 1, "amscore": -1, "confavg": 1, "lmscore": -1, "types": -1}
+# Without `confavg`, which is as low for a weak learner as for another language.
+ENGLISH = {"english": 1, "amscore": -1, "lmscore": -1, "types": -1}
 TRANSCRIPT = {"amscore": -1, "confavg": 1}
 WINDOW = {"types": 1, "no_speech": -1}
 # A third of these are one word in poor sound, and a window loses its words only beside better ones.
@@ -140,7 +141,8 @@ def held_out(examples):
         "Those of 8 words or more with no text, and native speakers", ("speech",), where=is_long
     )
     yield row("One word in poor sound, with its text", ("word",), made=True, where=is_read)
-    yield row("Their sentences joined, half in poor sound", ("speech",), made=True, where=is_long)
+    joined = "Two to twelve of their sentences joined, half in poor sound"
+    yield row(joined, ("speech",), made=True, where=is_long)
     yield row("The same with their transcript", ("transcribed",), made=True, where=is_long)
     yield row("Recordings with another's transcript", ("mistranscribed",), made=True, where=is_long)
     yield row("Sentences with another's text", ("mismatched",))

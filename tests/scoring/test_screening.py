@@ -8,7 +8,14 @@ from oracy.engine import Engine
 from oracy.scoring.screening import REASONS, screen
 
 WEAK = "I like um the park it is big uh I go with my friend"
+LONG = (
+    "my town is small and near the sea people go to work by bus or train we have a market where "
+    "old women sell fish and fruit on sunday my brother plays football with his friends in the "
+    "park but I stay at home because it is too hot then after dinner our family walks by the beach"
+)
 FOREIGN = HALTING | {"cost": 3.3}
+# Words forced on the wrong sound fit far worse than a recogniser's own.
+ASTRAY = HALTING | {"cost": 8.0}
 SPANISH = "los domingos me gusta cocinar con mi hermana y comemos todos juntos en casa"
 BARK = says("oh", FOREIGN, confidence=0.2, no_speech=0.7)
 
@@ -20,6 +27,7 @@ BARK = says("oh", FOREIGN, confidence=0.2, no_speech=0.7)
         says(WEAK, HALTING, level=-70),
         says(WEAK, HALTING, confidence=0.6, english=0.002),
         says(WEAK, FOREIGN, confidence=0.4, english=0.05),
+        says(LONG, HALTING | {"cost": 2.4}, confidence=0.52, english=0.15),
         says(WEAK, snr=10, clipping=0.08),
         says("we call bear", text="We call bear", text_match=0.9, english=0.01),
         says("thirty", text="Thirty", text_match=0.9, no_speech=0.2),
@@ -29,6 +37,7 @@ BARK = says("oh", FOREIGN, confidence=0.2, no_speech=0.7)
         "quiet",
         "accented",
         "one misheard sentence",
+        "a long answer that is half misheard",
         "a poor microphone",
         "three words of a text",
         "a text of one word",
@@ -44,7 +53,7 @@ def test_a_real_attempt_is_not_turned_away(analysis):
         (says("", level=-120), "silence"),
         (says("", snr=3), "no-speech"),
         (says(WEAK, level=-120, snr=0, speech_seconds=0), "silence"),
-        (replace(says(WEAK, FOREIGN, confidence=0.2), recognizer="transcript"), "wrong-transcript"),
+        (replace(says(WEAK, ASTRAY, confidence=0.2), recognizer="transcript"), "wrong-transcript"),
         (BARK, "no-speech"),
         (says("I don't know"), "too-brief"),
         (says(WEAK, snr=5), "too-noisy"),

@@ -179,7 +179,7 @@ def test_a_misread_word_says_what_was_heard_and_costs_points(described, said, wr
 
 
 @pytest.mark.parametrize(
-    ("said", "written"), [("bags", "begs"), ("desk", "dusk"), ("bags", "bags")]
+    ("said", "written"), [("leave", "live"), ("desk", "dusk"), ("bags", "bags")]
 )
 def test_a_word_with_a_neighbouring_vowel_is_misread(listener, said, written):
     sound = read_audio(Path(__file__).parents[1] / "voices" / "audio" / "repeated.opus")

@@ -8,7 +8,8 @@ import numpy as np
 from oracy.speech.network import Floats
 
 _FURTHEST_REPEAT = 3
-_ASTRAY_COST = 3.0
+# More would tie a weak reader's text to the words that were misheard.
+_ASTRAY_COST = 1.25
 
 
 class Step(NamedTuple):
