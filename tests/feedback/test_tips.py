@@ -7,7 +7,7 @@ from oracy.core.analysis import Disfluency, Outcome, Phone
 from oracy.core.findings import Finding, FindingKind
 from oracy.core.results import ResponseScore, Status
 from oracy.core.task import Task
-from oracy.feedback.advice.strengths import smooth_run
+from oracy.feedback.advice.strengths import clear_words, smooth_run
 from oracy.feedback.tips import advise, scored_answers
 from oracy.language.lexicon.pronouncing import pronunciations
 
@@ -58,6 +58,11 @@ def tense(at, said, better):
 def reading(text, **changes):
     words = (replace(each, outcome=Outcome.SAID) for each in spoken(text.lower()).words)
     return heard([replace(each, **changes.get(each.text, {})) for each in words], text=text)
+
+
+def test_a_word_of_a_text_that_was_recognised_as_another_is_not_praised():
+    analysis = replace(reading("the farmer walked"), recognized="the farmer worked")
+    assert clear_words(scored_answers([result(analysis)])).title == "One word was very clear"
 
 
 OMITTED = {"outcome": Outcome.OMITTED}

@@ -148,8 +148,11 @@ def clear_words(answers: Answers) -> Tip | None:
 def _is_hard(answer: Answer, at: int) -> bool:
     """It is no small word, and surely the one that was meant."""
     word = answer.words[at]
-    if answer.scripted or not is_content(word.text):
-        return is_content(word.text)
+    if not is_content(word.text):
+        return False
+    if answer.scripted:
+        # Too doubtful to mark as misread is not clear enough to praise.
+        return word.text in answer.analysis.recognized.split()
     common = len(word.phones) > 3 and bool(lexis.levels_of([word.text]))
     return common and word.confidence >= _CERTAIN and _stands_clear(answer, [at])
 
