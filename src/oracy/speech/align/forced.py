@@ -20,6 +20,7 @@ from oracy.speech.network import Floats
 _IF_SAME, _IF_OTHER, _IF_NOTHING = 30.0, 18.0, 4.0
 # A word that the text lacks must earn its place.
 _INSERTED = -6.0
+# Frames by which a word's edges may differ from those of what was heard.
 _LEEWAY = 3
 # Time and memory grow with the square of what is aligned at once.
 _PIECE_FRAMES, _LONGEST_PIECE = 1500, 6000

@@ -46,16 +46,19 @@ def best_path(
     names: list[tuple[int, int | None, int]] = []
     states: list[tuple[int, int, float]] = []
     ends: list[list[int]] = [[] for _ in range(joints)]
+    own: list[slice] = []
     for slot in range(joints):
         for place, (column, cost) in enumerate(gaps):
             ends[slot].append(len(states))
             names.append((slot, None, place))
             states.append((column, junction + slot, cost))
+        first = len(states)
         for number, variant in enumerate(words[slot] if slot < len(words) else ()):
             for place, column in enumerate(variant):
                 names.append((slot, number, place))
                 states.append((column, len(states) - 1 if place else entry + slot, 0.0))
             ends[slot + 1].append(len(states) - 1)
+        own.append(slice(first, len(states)))
     columns, sources, costs = (np.array(each) for each in zip(*states, strict=True))
     widest = max(map(len, ends))
     feeders = np.array([each + [nowhere] * (widest - len(each)) for each in ends]).T.copy()
@@ -66,10 +69,9 @@ def best_path(
     history = np.full((len(scores) + 1, nowhere + 1), -np.inf)
     history[0, junction] = 0
     history[0, entry:nowhere] = -skipped
-    own = {slot: slice(ends[slot][-1] + 1, ends[slot + 1][-len(gaps)]) for slot in expected}
     astray = np.zeros(count)
-    for each in own.values():
-        astray[each] = _ASTRAY_COST
+    for slot in expected:
+        astray[own[slot]] = _ASTRAY_COST
     emitted = scores[:, columns] - astray
     for slot, spans in expected.items():
         for frames in (slice(each.start, each.stop) for each in spans):
