@@ -25,7 +25,7 @@ class Graph:
         """A `stepwise` graph takes a row or a few at a time, which other kernels do best."""
         self._quantized, self._stepwise = quantized, stepwise
         self._nodes: list[onnx.NodeProto] = []
-        self._inputs: list[onnx.ValueInfoProto] = []
+        self._inputs: dict[str, onnx.ValueInfoProto] = {}
         self._constants: list[onnx.TensorProto] = []
 
     @property
@@ -34,7 +34,7 @@ class Graph:
         return np.int8 if self._quantized else np.float32
 
     def input(self, name: str, dtype: type = np.float32) -> str:
-        self._inputs.append(_value(name, dtype))
+        self._inputs[name] = _value(name, dtype)
         return name
 
     def ops(self, kind: str, outputs: int, *inputs: Any, **attributes: Any) -> list[str]:
@@ -93,7 +93,8 @@ class Graph:
         self._write_weights(path.with_suffix(".weights"))
         nodes = self._nodes + [helper.make_node("Identity", [v], [k]) for k, v in outputs.items()]
         results = [_value(name, self.narrow if name in narrow else np.float32) for name in outputs]
-        graph = helper.make_graph(nodes, "oracy", self._inputs, results, self._constants)
+        inputs = list(self._inputs.values())
+        graph = helper.make_graph(nodes, "oracy", inputs, results, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
         path.write_bytes(model.SerializeToString())

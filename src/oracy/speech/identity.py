@@ -18,7 +18,7 @@ DEFAULT = "whisper-base"
 HEADS = MODELS / "hearing"
 _REPAIRS = MODELS / "language" / "repairs.json"
 # Raise it when a change to the code changes what is heard.
-_HEARING_VERSION = 13
+_HEARING_VERSION = 14
 
 
 @dataclass(frozen=True)

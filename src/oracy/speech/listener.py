@@ -118,8 +118,8 @@ class Listener:
         turns = (turn for turn in analysis.turns if turn.voice == analysis.voice)
         own = np.concatenate([samples[int(t.start * RATE) : int(t.end * RATE)] for t in turns])
         window = Window(-10, min(len(own) // loudness.HOP, _LANGUAGE_FRAMES) + 10)
-        reading = self._base.decode(self._base.encode(window_samples(own, sound.level, window)))
-        english, no_speech = round(reading.english, 4), round(reading.no_speech, 4)
+        encoding = self._base.encode(window_samples(own, sound.level, window))
+        english, no_speech = (round(each, 4) for each in self._base.decode.language(encoding))
         return replace(analysis, sound=replace(sound, english=english, no_speech=no_speech))
 
     def _hear_at(self, samples: Samples, power: loudness.Decibels, level: float) -> Heard:

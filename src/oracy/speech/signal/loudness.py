@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from oracy.core.analysis import FRAME_SECONDS
 from oracy.core.audio import RATE, Samples
+from oracy.speech.signal.spectra import power_spectra
 
 Decibels = NDArray[np.float64]
 
@@ -49,7 +50,7 @@ def signal_to_noise(samples: Samples, power: Decibels, level: float) -> float:
     if not len(sounding):
         return 0.0
     frames = framed(samples)[sounding[0] : sounding[-1] + 1]
-    spectra = np.abs(np.fft.rfft(frames * np.hanning(HOP + 1)[:-1].astype(np.float32))) ** 2
+    spectra = power_spectra(frames * np.hanning(HOP + 1)[:-1].astype(np.float32))
     band = 10 * np.log10(spectra[:, _SPEECH_BAND].sum(axis=1, dtype=np.float64) + 1e-12)
     return float(min(loud_level(band) - np.percentile(band, 5), _HIGHEST_SNR))
 

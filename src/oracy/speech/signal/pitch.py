@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from oracy.core.audio import RATE, Samples
 from oracy.speech.signal.loudness import HOP
+from oracy.speech.signal.spectra import power_spectra
 
 _LOWEST_HZ, _HIGHEST_HZ = 60, 600
 _WIDTH = 720
@@ -63,7 +64,7 @@ def _candidates(
     """The likeliest periods of each chosen frame, in samples, and how well each fits."""
     frames = sliding_window_view(np.pad(samples, ((_WIDTH - HOP) // 2, _WIDTH)), _WIDTH)
     frames = frames[chosen * HOP]
-    spectra = _power_spectra((frames - frames.mean(axis=1, keepdims=True)) * _TAPER) * _BAND
+    spectra = power_spectra((frames - frames.mean(axis=1, keepdims=True)) * _TAPER, _FFT) * _BAND
     energy = 2 * spectra.sum(axis=1, keepdims=True) - spectra[:, :1]
     if quiet.any():
         # What sounds in the pauses too, such as hum, is no evidence of a voice.
@@ -108,15 +109,10 @@ def _best_path(
 @cache
 def _tapering() -> Samples:
     """How far the taper alone lowers the likeness at each lag."""
-    products = _autocorrelation(_power_spectra(_TAPER[None]))
+    products = _autocorrelation(power_spectra(_TAPER[None], _FFT))
     return products / products[:, :1]
 
 
 def _autocorrelation(spectra: Samples) -> Samples:
     # NumPy transforms it twice as fast if it is complex already.
     return np.asarray(np.fft.irfft(spectra.astype(np.complex64))[:, : _LAGS[-1] + 2], np.float32)
-
-
-def _power_spectra(frames: Samples) -> Samples:
-    spectra = np.fft.rfft(frames, _FFT)
-    return np.asarray(spectra.real**2 + spectra.imag**2, np.float32)

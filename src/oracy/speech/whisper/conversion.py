@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -16,13 +18,26 @@ _VERBATIM = " Uh, good morning. Um, please begin."
 _HEAD_WIDTH = 64
 _SCALE = _HEAD_WIDTH**-0.5
 
+LocalHeads = Sequence[Sequence[int]]
+# In each layer of Whisper-base, from `scripts.find_local_heads`. Other sizes read every key.
+LOCAL_HEADS: LocalHeads = (
+    (1, 3, 4, 6, 7),
+    (1, 2, 4, 6),
+    (2, 6, 7),
+    (0, 3, 5, 6, 7),
+    (0, 1, 2, 6),
+    (0, 2, 4),
+)
+
 
 @blas.one_thread()
-def convert(repo: str, revision: str, folder: Path, *, quantized: bool) -> None:
+def convert(size: str, revision: str, folder: Path, *, quantized: bool) -> None:
+    repo = f"openai/whisper-{size}"
     published = read_tensors(repo, revision)
     whisper = _Whisper({k.removeprefix("model."): v for k, v in published.items()})
     folder.mkdir()
-    whisper.write_encoder(Graph(quantized=quantized), folder / "encoder.onnx")
+    local_heads = LOCAL_HEADS if size == "base" else ()
+    whisper.write_encoder(Graph(quantized=quantized), folder / "encoder.onnx", local_heads)
     whisper.write_memory(Graph(quantized=quantized), folder / "memory.onnx")
     whisper.write_decoder(Graph(quantized=quantized, stepwise=True), folder / "decoder.onnx")
     table = whisper["decoder.embed_tokens.weight"]
@@ -61,39 +76,52 @@ class _Whisper:
     def __getitem__(self, name: str) -> Weights:
         return self._weights[name].astype(np.float32)
 
-    def write_encoder(self, graph: Graph, path: Path) -> None:
+    def write_encoder(self, graph: Graph, path: Path, local_heads: LocalHeads) -> None:
         """Gives every layer's normalised states. `frames` picks what stands at each position."""
         x = graph.input("mel")
         for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
             weight, bias = self[f"{name}.weight"], self[f"{name}.bias"]
             x = graph.op("Gelu", graph.op("Conv", x, weight, bias, pads=[1, 1], strides=[stride]))
-        x = graph.op("Transpose", x, perm=[0, 2, 1])
-        x = graph.op("Gather", x, graph.input("frames", np.int64), axis=1)
+        x = graph.op("Transpose", graph.op("Squeeze", x, [0]))
+        x = graph.op("Gather", x, graph.input("frames", np.int64))
         table = self["encoder.embed_positions.weight"]
         x = graph.op("Add", x, graph.op("Gather", table, graph.input("positions", np.int64)))
-        # The fused kernel takes no bias. So each head has one more dimension, in which every
-        # query is 1 and a key is its position's bias.
-        extra = np.tile(np.arange(_HEAD_WIDTH + 1) == _HEAD_WIDTH, self._heads).astype(np.float32)
-        column = graph.op("Unsqueeze", graph.input("bias"), [1])
-        biases = graph.op("Mul", column, extra / _SCALE)
         outputs = {}
         normal = graph.normalize(x, self._width)
-        for number, layer in enumerate(self._layers("encoder"), start=1):
-            (query, shift), key, value = self._projections(f"{layer}.self_attn")
-            query, shift = self._widened(query), self._widened(shift) + extra
-            keys = graph.linear(normal, *map(self._widened, key))
-            mixed = graph.op(
-                "MultiHeadAttention",
-                graph.linear(normal, query, shift),
-                graph.op("Add", keys, biases),
-                graph.linear(normal, *value),
-                num_heads=self._heads,
-                scale=_SCALE,
-            )
-            x = graph.op("Add", x, self._linear(graph, mixed, f"{layer}.self_attn.out_proj"))
+        for number, layer in enumerate(self._layers("encoder")):
+            heads = {"full": list(range(self._heads))}
+            if local_heads:
+                near = local_heads[number]
+                heads = {"local": [*near], "full": [h for h in heads["full"] if h not in near]}
+            x = graph.op("Add", x, self._self_attention(graph, normal, f"{layer}.self_attn", heads))
             x = self._feed_forward(graph, x, layer)
-            outputs[f"layer{number}"] = normal = graph.normalize(x, self._width)
+            outputs[f"layer{number + 1}"] = normal = graph.normalize(x, self._width)
         graph.save(path, outputs)
+
+    def _self_attention(
+        self, graph: Graph, normal: str, name: str, heads: dict[str, list[int]]
+    ) -> str:
+        """`heads` are listed by their pattern, whose arrays are inputs."""
+        rows = np.arange(self._width).reshape(self._heads, _HEAD_WIDTH)
+        query, key, value = self._projections(name)
+        parts = []
+        for own in heads.values():
+            # The fused kernel takes no bias. So each head has one more dimension, in which every
+            # query is 1 and a key is the log of its weight.
+            parts += [
+                (_widened(query[0][rows[own]], 0), _widened(query[1][rows[own]], 1)),
+                tuple(_widened(each[rows[own]], 0) for each in key),
+                tuple(each[rows[own].ravel()] for each in value),
+            ]
+        projected = graph.linear(normal, *map(np.concatenate, zip(*parts, strict=True)))
+        split = graph.ops("Split", len(parts), projected, [len(b) for _, b in parts], axis=1)
+        mixed = [
+            _attended(graph, pattern, len(own), *split[3 * n : 3 * n + 3])
+            for n, (pattern, own) in enumerate(heads.items())
+        ]
+        weight, bias = self._folded(f"{name}.out_proj", None)
+        columns = rows[[*chain(*heads.values())]].ravel()
+        return graph.linear(graph.op("Concat", *mixed, axis=1), weight[:, columns], bias)
 
     def write_memory(self, graph: Graph, path: Path) -> None:
         """The keys and values that the decoder reads at every step, in as few bytes as will do."""
@@ -166,10 +194,6 @@ class _Whisper:
     def _by_head(self, graph: Graph, x: str) -> str:
         return graph.op("Reshape", x, [0, -1, self._heads, _HEAD_WIDTH])
 
-    def _widened(self, rows: Weights) -> Weights:
-        """With a row of zeros after each head's."""
-        return np.insert(rows, np.arange(1, self._heads + 1) * _HEAD_WIDTH, 0, axis=0)
-
     def _layers(self, side: str) -> list[str]:
         count = sum(k.startswith(side) and k.endswith("fc1.bias") for k in self._weights)
         return [f"{side}.layers.{number}" for number in range(count)]
@@ -197,3 +221,29 @@ class _Whisper:
             bias = bias + weight @ self[f"{after}.bias"]
             weight = weight * self[f"{after}.weight"]
         return weight, bias
+
+
+def _attended(graph: Graph, pattern: str, heads: int, queries: str, keys: str, values: str) -> str:
+    def picked(x: str, *steps: str) -> str:
+        for step in steps:
+            x = graph.op("Gather", x, graph.input(f"{pattern}.{step}", np.int64))
+        return x
+
+    bias = graph.op("Unsqueeze", graph.op("Log", graph.input(f"{pattern}.weights")), [1])
+    last = _widened(np.zeros((heads, _HEAD_WIDTH), np.float32), 1 / _SCALE)
+    keys = graph.op("Add", picked(keys, "sources"), graph.op("Mul", bias, last))
+    mixed = graph.op(
+        "MultiHeadAttention",
+        picked(queries, "queries"),
+        picked(keys, "keys"),
+        picked(values, "sources", "keys"),
+        num_heads=heads,
+        scale=_SCALE,
+    )
+    mixed = graph.op("Reshape", mixed, [-1, heads * _HEAD_WIDTH])
+    return graph.op("Slice", mixed, [0], graph.op("Shape", queries, end=1))
+
+
+def _widened(by_head: Weights, value: float) -> Weights:
+    """The heads' rows end to end, with a row of `value` after each head's."""
+    return np.concatenate(np.insert(by_head, _HEAD_WIDTH, value, axis=1))

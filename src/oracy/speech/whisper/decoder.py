@@ -73,18 +73,29 @@ class Decoder:
     def together(self, encodings: Sequence[Encoding]) -> list[Reading]:
         """A step is bound by reading the weights, so windows that share it cost little more."""
         memory = self._remembered(encodings)
-        states, roughs, _ = self._advance(memory, [[self._start]] * len(encodings), None)
+        languages = self._languages_in(memory)
         limits = [12 + _TOKENS_PER_SECOND * each.frames * FRAME_SECONDS for each in encodings]
         readings = []
         for row, text in enumerate(self._greedy(memory, limits, self._verbatim)):
             if not text.ended:
                 (text,) = self._greedy(_of_rows(memory, [row]), [limits[row]], self._opening)
-            languages = softmax(self._logits(states[row], self._languages))
-            english = languages[self._languages.index(self._english)]
-            no_speech = self._chances(states[row], roughs[row], self._no_speech)[self._no_speech]
-            words = self._words(text.ids, text.logprobs)
-            readings.append(Reading(words, float(english), float(no_speech)))
+            readings.append(Reading(self._words(text.ids, text.logprobs), *languages[row]))
         return readings
+
+    def language(self, encoding: Encoding) -> tuple[float, float]:
+        """A reading's `english` and `no_speech`, which take one step and no words."""
+        return self._languages_in(self._remembered([encoding]))[0]
+
+    def _languages_in(self, memory: _Arrays) -> list[tuple[float, float]]:
+        states, roughs, _ = self._advance(memory, [[self._start]] * len(memory["bias"]), None)
+        english, no_speech = self._languages.index(self._english), self._no_speech
+        return [
+            (
+                float(softmax(self._logits(state, self._languages))[english]),
+                float(self._chances(state, rough, no_speech)[no_speech]),
+            )
+            for state, rough in zip(states, roughs, strict=True)
+        ]
 
     def _remembered(self, encodings: Sequence[Encoding]) -> _Arrays:
         # The 8-bit kernels are twice as fast on whole tiles. What fills them has no weight.

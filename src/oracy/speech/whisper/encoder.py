@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from oracy.core.audio import Samples
 from oracy.core.runtime import session
-from oracy.speech.network import Floats
+from oracy.speech.network import Floats, Indices
 from oracy.speech.signal.loudness import HOP
+from oracy.speech.signal.spectra import power_spectra
+from oracy.speech.whisper.attention import PATTERNS
 
 _POSITIONS = 1500
 _FFT = 400
@@ -36,31 +37,31 @@ class Encoder:
     def __init__(self, folder: Path, *, cuda: bool = False) -> None:
         self._network = session(folder / "encoder.onnx", 1, cuda=cuda)
         self._filters = np.load(folder / "mel.npy")
+        inputs = {each.name for each in self._network.get_inputs()}
+        self._patterns = [name for name in PATTERNS if f"{name}.keys" in inputs]
 
     def __call__(self, samples: Samples) -> Encoding:
         frames = len(samples) // HOP
         mel = self._log_mel(np.pad(samples, (0, (_SETTLING + 2) * HOP)))
         positions, weights = sparse_positions(frames)
-        bias = np.log(weights, dtype=np.float32)
-        layers = self._network.run(
-            None,
-            {
-                "mel": np.ascontiguousarray(mel.T[None]),
-                "frames": np.minimum(positions, frames + _SETTLING - 1),
-                "positions": positions,
-                "bias": bias,
-            },
-        )
-        return Encoding(frames, mel[: 2 * frames].reshape(frames, -1), [x[0] for x in layers], bias)
+        inputs = {
+            "mel": np.ascontiguousarray(mel.T[None]),
+            "frames": np.minimum(positions, frames + _SETTLING - 1),
+            "positions": positions,
+        }
+        for name in self._patterns:
+            pattern = PATTERNS[name](frames, weights)
+            inputs |= {f"{name}.{part}": array for part, array in pattern._asdict().items()}
+        layers = self._network.run(None, inputs)
+        return Encoding(frames, mel[: 2 * frames].reshape(frames, -1), layers, np.log(weights))
 
     def _log_mel(self, samples: Samples) -> Floats:
         pieces = sliding_window_view(np.pad(samples, _FFT // 2, "reflect"), _FFT)[: -1 : HOP // 2]
-        spectrum = np.fft.rfft(pieces * _TAPER)
-        mel = np.log10(np.maximum((spectrum.real**2 + spectrum.imag**2) @ self._filters.T, 1e-10))
+        mel = np.log10(np.maximum(power_spectra(pieces * _TAPER) @ self._filters.T, 1e-10))
         return np.asarray((np.maximum(mel, mel.max() - 8) + 4) / 4, np.float32)
 
 
-def sparse_positions(frames: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def sparse_positions(frames: int) -> tuple[Indices, Floats]:
     """The positions to compute, and how many each stands for.
 
     Whisper fails without its padding to 30 s, but neighbouring silent positions are nearly
@@ -68,4 +69,4 @@ def sparse_positions(frames: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]
     """
     dense = min(frames + _DENSE_SILENCE, _POSITIONS)
     edges = np.r_[np.arange(dense), np.arange(dense, _POSITIONS, _SPARSE_STEP), _POSITIONS]
-    return (edges[:-1] + edges[1:]) // 2, np.diff(edges)
+    return (edges[:-1] + edges[1:]) // 2, np.diff(edges).astype(np.float32)

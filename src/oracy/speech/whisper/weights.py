@@ -11,14 +11,14 @@ REVISIONS = {
     "medium": "abdf7c39ab9d0397620ccaea8974cc764cd0953e",
     "large-v3-turbo": "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
 }
-_CONVERSION_VERSION = 4
+_CONVERSION_VERSION = 5
 
 
 def whisper_folder(size: str, *, quantized: bool) -> Path:
     def make(draft: Path) -> None:
         from oracy.speech.whisper.conversion import convert
 
-        convert(f"openai/whisper-{size}", REVISIONS[size], draft, quantized=quantized)
+        convert(size, REVISIONS[size], draft, quantized=quantized)
 
     return cached(weights_name(size, quantized=quantized), make)
 
