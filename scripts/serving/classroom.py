@@ -56,11 +56,12 @@ def take(server: Server, name: str, answers: list[Path], start: float, pace: flo
 
 
 def _poll(client: httpx.Client, link: str, every: float, deadline: float) -> None:
-    while time.monotonic() + every < deadline:
-        time.sleep(every)
-        test = client.get(f"{link}/state").raise_for_status().json()
+    query = {"wait": every == POLL_WAITING}
+    while (again := time.monotonic() + every) < deadline:
+        test = client.get(f"{link}/state", params=query).raise_for_status().json()
         if all(task["state"] != "waiting" for task in test["tasks"]):
             return
+        time.sleep(max(0, again - time.monotonic()))
 
 
 def lost(server: Server, sent: dict[str, list[Path]]) -> int:

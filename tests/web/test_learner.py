@@ -1,10 +1,12 @@
 import json
+import threading
 
 import pytest
 from serving import ALERT, BUG, SILENT, wait_for, wav
 
 from oracy.scoring.forms import Form
 from oracy.web import scoring_worker
+from oracy.web.routes import learner as learner_routes
 
 
 def test_a_whole_test_gives_the_engines_own_total(site, form, tmp_path):
@@ -32,6 +34,20 @@ def test_an_answer_is_acknowledged_before_it_is_scored(site):
     assert site.client.get(f"{learner.link}/report").status_code == 202
     site.listener.may_listen.set()
     assert wait_for(lambda: learner.state()["report"])
+
+
+def test_a_learner_who_waits_is_told_when_the_answer_has_been_scored(site, monkeypatch):
+    site.listener.may_listen.clear()
+    learner = site.learner()
+    learner.send(1, wav())
+    site.client.post(f"{learner.link}/finish")
+    waiting = f"{learner.link}/state?wait=true"
+    monkeypatch.setattr(learner_routes, "HOLD_SECONDS", 0.01)
+    assert site.client.get(waiting).json()["tasks"][0]["state"] == "waiting"
+    monkeypatch.setattr(learner_routes, "HOLD_SECONDS", 60)
+    threading.Timer(0.2, site.listener.may_listen.set).start()
+    assert site.client.get(waiting).json()["report"]
+    assert site.client.get("/t/unknown/state?wait=true").status_code == 404
 
 
 def test_a_timed_test_offers_an_anomalous_answer_again_once(site):

@@ -3,8 +3,11 @@
 import logging
 import random
 import threading
+from collections.abc import Iterable
+from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from oracy.core.errors import UnreadableError
 from oracy.core.results import ResponseScore, Status
@@ -35,6 +38,7 @@ class ScoringWorker:
         self._engine = engine
         self._jobs = jobs
         self._sample = sample
+        self._runs: WeakValueDictionary[int, Future[None]] = WeakValueDictionary()
         self.delayed: set[int] = set()
         """Answers that wait for a fault of the machine to pass."""
 
@@ -47,7 +51,11 @@ class ScoringWorker:
                 self.settle(sitting.id)
 
     def submit(self, answer: int, lane: Lane) -> None:
-        self._jobs.submit(lane, lambda: self._run(answer, lane))
+        self._runs[answer] = self._jobs.submit(lane, lambda: self._run(answer, lane))
+
+    def unfinished(self, answers: Iterable[Answer]) -> list[Future[None]]:
+        """A run ends once its answer's result, and any total that waited for it, are stored."""
+        return [run for each in answers if (run := self._runs.get(each.id)) and not run.done()]
 
     def finish(self, sitting: int) -> None:
         self._store.finish(sitting)

@@ -1,5 +1,7 @@
 """One test, for its learner. The token in its link is a key to that test, and to no other."""
 
+import asyncio
+from concurrent.futures import Future
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -26,6 +28,8 @@ from oracy.web.storage import progress
 from oracy.web.storage.records import Mode, Sitting
 
 router = APIRouter()
+# Well within the patience of a browser, of a proxy, and of a server that is stopping.
+HOLD_SECONDS = 5.0
 
 
 def _opened(services: Services, browser: Browser, token: str) -> tuple[Sitting, str | None]:
@@ -61,7 +65,20 @@ def delete(services: Served, token: str) -> None:
 
 
 @router.get("/t/{token}/state")
-def state(services: Served, token: str) -> dict[str, Any]:
+async def state(services: Served, token: str, wait: bool = False) -> dict[str, Any]:
+    """With `wait`, the reply is held until one more of the test's answers has been scored."""
+    if wait and (runs := await run_in_threadpool(_unfinished, services, token)):
+        awaited = [asyncio.wrap_future(run) for run in runs]
+        await asyncio.wait(awaited, timeout=HOLD_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+    return await run_in_threadpool(_state, services, token)
+
+
+def _unfinished(services: Services, token: str) -> list[Future[None]]:
+    answers = services.store.answers(services.store.sitting_by_token(token).id)
+    return services.scoring_worker.unfinished(answers)
+
+
+def _state(services: Services, token: str) -> dict[str, Any]:
     with services.store.transaction():
         sitting = services.store.sitting_by_token(token)
         answers = services.store.answers(sitting.id)
@@ -98,7 +115,7 @@ async def answer(
                 async for chunk in request.stream():
                     await file.write(chunk)
             await run_in_threadpool(_store, services, token, number, key, draft, interrupted)
-    return await run_in_threadpool(state, services, token)
+    return await run_in_threadpool(_state, services, token)
 
 
 def _admit(services: Services, token: str, number: int, key: str) -> Sitting | None:
@@ -146,7 +163,7 @@ def keep(services: Served, token: str, number: int) -> dict[str, Any]:
     sitting = services.store.sitting_by_token(token)
     for last in progress.by_task(services.store.answers(sitting.id))[number][-1:]:
         services.store.keep(last.id)
-    return state(services, token)
+    return _state(services, token)
 
 
 @router.post("/t/{token}/finish")
@@ -154,7 +171,7 @@ def finish(services: Served, browser: Visitor, response: Response, token: str) -
     sitting = services.store.sitting_by_token(token)
     browser.see_through(response, sitting)
     services.scoring_worker.finish(sitting.id)
-    return state(services, token)
+    return _state(services, token)
 
 
 @router.get("/t/{token}/report")

@@ -1,6 +1,7 @@
 // Keeps the page and the server in step: sends the outbox, and asks for scores that are due.
 
 // Asking costs the server time that it needs for scoring, so ask often only while someone waits.
+// The server then holds its reply until it has news.
 const POLL_MS = { waiting: 1000, busy: 3000 };
 const LONGEST_RETRY_MS = 8000;
 const FINAL_STATUSES = [404, 409, 413, 422];
@@ -30,7 +31,7 @@ export class Connection extends EventTarget {
   #base;
   #outbox;
   #last = Promise.resolve();
-  #heardAt = 0;
+  #askedAt = 0;
   #pace = "busy";
 
   constructor(base, outbox) {
@@ -59,7 +60,6 @@ export class Connection extends EventTarget {
         this.trouble = "";
         if (final) throw Object.assign(new Error(content.message), { code: content.code });
         this.test = content;
-        this.#heardAt = performance.now();
         this.#changed();
         return;
       }
@@ -89,8 +89,9 @@ export class Connection extends EventTarget {
       const due = tasks.some((task) => task.state === "waiting") || (finished && !report);
       if (answer) {
         await this.#send(answer);
-      } else if (due && performance.now() - this.#heardAt >= POLL_MS[this.#pace]) {
-        await this.request("GET", "/state");
+      } else if (due && performance.now() - this.#askedAt >= POLL_MS[this.#pace]) {
+        this.#askedAt = performance.now();
+        await this.request("GET", this.#pace === "waiting" ? "/state?wait=true" : "/state");
       } else {
         await sleep(100);
       }
