@@ -38,9 +38,9 @@ def test_a_reading_has_a_finding_for_each_word_that_is_misread_or_left_out():
 
 
 def test_an_accent_makes_a_miscue_less_sure():
-    # .025 * .94 / (.025 * .94 + .975 * .0039), and the same with .69 and .013
+    # .025 * .92 / (.025 * .92 + .975 * .0042), and the same with .82 and .023
     accented = replace(READING, ratings=Ratings(7, 7, 7, 7))
-    assert [findings(each)[1].confidence for each in (READING, accented)] == [0.861, 0.576]
+    assert [findings(each)[1].confidence for each in (READING, accented)] == [0.849, 0.478]
 
 
 def test_words_that_are_guesses_have_no_findings_but_a_brief_answer_has():

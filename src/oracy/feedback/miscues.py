@@ -17,8 +17,8 @@ MISREAD, OMITTED = "misread", "omitted"
 # From docs/validation.md: the pronunciation ratings of its learners and its native readers, and
 # for each the share of miscues that are marked, and of right words that are.
 _RATINGS = (7.6, 9.5)
-_HITS = {MISREAD: (0.69, 0.94), OMITTED: (0.75, 0.92)}
-_FALSE_ALARMS = {MISREAD: (0.013, 0.0039), OMITTED: (0.009, 0.0002)}
+_HITS = {MISREAD: (0.82, 0.92), OMITTED: (0.63, 0.91)}
+_FALSE_ALARMS = {MISREAD: (0.023, 0.0042), OMITTED: (0.003, 0.0002)}
 _PRIOR = 0.025
 """Of each miscue, for each word. It is assumed: one word in twenty is wrong in some way."""
 
