@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,20 @@ class Benchmark:
             soundfile.write(path, read_audio(row.audio), RATE)
         return path
 
+    def joined(self, table):
+        """The last recordings of each of 30 speakers as one of about 45 s, with long windows."""
+        speakers, made = sorted({row.speaker for row in table}), []
+        for speaker in speakers[:: len(speakers) // 30][:30]:
+            own, sounds, texts = [row for row in table if row.speaker == speaker], [], []
+            while own and sum(map(len, sounds)) < 42 * RATE:
+                row = own.pop()
+                sounds.append(read_audio(row.audio))
+                texts.append(row.text)
+            path = self.folder / f"{row.id}-joined.wav"
+            soundfile.write(path, np.concatenate(sounds), RATE)
+            made.append(replace(row, id=path.stem, audio=path, text=" ".join(texts)))
+        return made
+
     def ours(self, table, column, *, command="score", memory=False):
         manifest, output = self.folder / "manifest.csv", self.folder / "out"
         with manifest.open("w", encoding="utf-8", newline="") as file:
@@ -97,9 +112,12 @@ class Benchmark:
             windows = (window_samples(samples, level, each) for each in cut_windows(power, level))
             return " ".join(token.text for each in windows for token in whisper.recognize(each))
 
+        books = rows(self.options.data, "audiobooks")
         for name, table in (
             ("learners", self.sentences[11::25]),
-            ("audiobooks", rows(self.options.data, "audiobooks")[5::40]),
+            ("audiobooks", books[5::40]),
+            ("learners, joined", self.joined(self.sentences)),
+            ("audiobooks, joined", self.joined(books)),
         ):
             sides = {row.id: recognized(row) for row in table}, self.peer(table)[1]
             ours, theirs = (_error_rates(table, texts) for texts in sides)

@@ -86,8 +86,9 @@ def scored(work, job):
             return listener().listen(Path(folder) / "recording", id=row.id)
 
     folder = work / "forms" / identity().replace("/", "-") / form.replace("/", "")
-    score = score_response(stage(folder / f"{row.id}.pickle", hear), Task()).score
-    return np.nan if score is None else score
+    analysis = stage(folder / f"{row.id}.pickle", hear)
+    score = score_response(analysis, Task()).score
+    return np.nan if score is None else score, analysis.voices, analysis.voice or 1
 
 
 def main():
@@ -95,16 +96,24 @@ def main():
     parser.add_argument("--every", type=int, default=1, help="use one recording in this many")
     options = parser.parse_args()
     recordings = rows(options.data, "spontaneous")[:: options.every]
-    print(f"| Form ({len(recordings)} recordings) | Mean | Largest | Changes of status |")
+    print(
+        f"| Form ({len(recordings)} recordings) | Mean | Largest | Changes of status "
+        "| Changes of voice | Mean of the rest | Their largest |"
+    )
     original = None
     for form in FORMS:
         jobs = [(form, row) for row in recordings]
-        scores = np.array(in_parallel(partial(scored, options.work), jobs))
+        scores, *voices = np.transpose(in_parallel(partial(scored, options.work), jobs))
         if original is None:
-            original = scores
+            original, first_voices = scores, voices
             continue
         moves, changes = np.abs(scores - original), (np.isnan(scores) != np.isnan(original)).sum()
-        print(f"| {form} | {np.nanmean(moves):.3f} | {np.nanmax(moves):.3f} | {changes} |")
+        same = np.equal(voices, first_voices).all(axis=0)
+        print(f"| {form} | {_sizes(moves)} | {changes} | {sum(~same)} | {_sizes(moves[same])} |")
+
+
+def _sizes(moves):
+    return f"{np.nanmean(moves):.3f} | {np.nanmax(moves):.3f}"
 
 
 if __name__ == "__main__":
