@@ -42,12 +42,12 @@ def take(server: Server, name: str, answers: list[Path], start: float, pace: flo
         for number, path in enumerate(answers, 1):
             due = start + (number - 1) * pace
             if number > 1:
-                _poll(client, link, POLL_BUSY, due)
+                _poll(client, link, due, waiting=False)
             time.sleep(max(0, due - time.monotonic()))
             address = f"{link}/tasks/{number}/answers/{uuid.uuid4()}"
             client.put(address, content=path.read_bytes()).raise_for_status()
             taken.acknowledged.append(time.monotonic() - due)
-        _poll(client, link, POLL_WAITING, due + GIVE_UP_SECONDS)
+        _poll(client, link, due + GIVE_UP_SECONDS, waiting=True)
         report = client.post(f"{link}/finish").raise_for_status().json()["report"]
         if not report or "How this was scored" not in client.get(report).text:
             raise RuntimeError(f"{name} got no report.")
@@ -55,13 +55,15 @@ def take(server: Server, name: str, answers: list[Path], start: float, pace: flo
     return taken
 
 
-def _poll(client: httpx.Client, link: str, every: float, deadline: float) -> None:
-    query = {"wait": every == POLL_WAITING}
-    while (again := time.monotonic() + every) < deadline:
-        test = client.get(f"{link}/state", params=query).raise_for_status().json()
+def _poll(client: httpx.Client, link: str, deadline: float, *, waiting: bool) -> None:
+    every = POLL_WAITING if waiting else POLL_BUSY
+    again = time.monotonic() + (0 if waiting else every)
+    while again < deadline:
+        time.sleep(max(0, again - time.monotonic()))
+        again = time.monotonic() + every
+        test = client.get(f"{link}/state", params={"wait": waiting}).raise_for_status().json()
         if all(task["state"] != "waiting" for task in test["tasks"]):
             return
-        time.sleep(max(0, again - time.monotonic()))
 
 
 def lost(server: Server, sent: dict[str, list[Path]]) -> int:

@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from contextlib import closing
 
 import uvicorn
 
@@ -17,8 +18,8 @@ from oracy.web.settings import Settings
 
 
 def run(settings: Settings, engine: Engine, port: int) -> None:
-    with _listen(settings.host, port) as listener:
-        services = Services(settings, engine)
+    # A second Ctrl-C skips the app's own closing, and a worker must not be cut off in a network.
+    with _listen(settings.host, port) as listener, closing(Services(settings, engine)) as services:
         _rehearse(engine)
         config = uvicorn.Config(
             create_app(services),

@@ -28,8 +28,8 @@ from oracy.web.storage import progress
 from oracy.web.storage.records import Mode, Sitting
 
 router = APIRouter()
-# Well within the patience of a browser, of a proxy, and of a server that is stopping.
-HOLD_SECONDS = 5.0
+# The time between a waiting page's polls. Any longer would keep back news that came just before.
+HOLD_SECONDS = 1.0
 
 
 def _opened(services: Services, browser: Browser, token: str) -> tuple[Sitting, str | None]:

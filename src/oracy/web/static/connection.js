@@ -31,6 +31,7 @@ export class Connection extends EventTarget {
   #base;
   #outbox;
   #last = Promise.resolve();
+  #heardAt = 0;
   #askedAt = 0;
   #pace = "busy";
 
@@ -60,6 +61,7 @@ export class Connection extends EventTarget {
         this.trouble = "";
         if (final) throw Object.assign(new Error(content.message), { code: content.code });
         this.test = content;
+        this.#heardAt = performance.now();
         this.#changed();
         return;
       }
@@ -87,11 +89,13 @@ export class Connection extends EventTarget {
       const [answer] = this.#outbox.answers;
       const { tasks, finished, report } = this.test;
       const due = tasks.some((task) => task.state === "waiting") || (finished && !report);
+      const waiting = this.#pace === "waiting";
+      const since = performance.now() - (waiting ? this.#askedAt : this.#heardAt);
       if (answer) {
         await this.#send(answer);
-      } else if (due && performance.now() - this.#askedAt >= POLL_MS[this.#pace]) {
+      } else if (due && since >= POLL_MS[this.#pace]) {
         this.#askedAt = performance.now();
-        await this.request("GET", this.#pace === "waiting" ? "/state?wait=true" : "/state");
+        await this.request("GET", waiting ? "/state?wait=true" : "/state");
       } else {
         await sleep(100);
       }
