@@ -79,10 +79,7 @@ def held_out(cases: Sequence[Case], others: Sequence[Case], strength: float) -> 
 
 
 def safest_cutoff(cases: Sequence[Case], sure: np.ndarray, errors: Sequence[int]) -> float:
-    """The lowest that leaves both shares of corrections a standard error above their floors.
-
-    A wrong correction is worse than a missed one, so the share of errors found gives way.
-    """
+    """The one that leaves the nearest of the three floors the most standard errors away."""
     size = len(errors)
     draws = np.random.default_rng(0).multinomial(size, np.ones(size) / size, 2000)
     margins = {}
@@ -103,8 +100,8 @@ def safest_cutoff(cases: Sequence[Case], sure: np.ndarray, errors: Sequence[int]
         shares = totals[:, :3] / totals[:, 3:]
         margins[cutoff] = (shares.mean(0) - FLOORS) / shares.std(0), shares.mean(0)
     # The mean with its neighbours, so that no lucky step is chosen.
-    least = np.convolve([z[:2].min() for z, _ in margins.values()], np.ones(5) / 5, "valid")
-    best = list(margins)[2 + np.flatnonzero(least >= 1)[0]]
+    least = np.convolve([z.min() for z, _ in margins.values()], np.ones(5) / 5, "valid")
+    best = list(margins)[2 + least.argmax()]
     print(f"From {best}: {margins[best][1].round(3)}, by {margins[best][0].round(1)} errors")
     return float(best)
 

@@ -53,7 +53,7 @@ def main() -> None:
         "flags": len(FLAGS),
         "level": 1,
     }
-    model = Tagger(options.work / "published.npz", (len(INSERTIONS), len(CHANGES)))
+    model = Tagger(options.work / "encoder.npz", (len(INSERTIONS), len(CHANGES)))
     model.load_state_dict(unrounded(options.trained), strict=False)
     path = stored.path_of("encoder").with_suffix(".npz")
     np.savez_compressed(path, **np.load(options.trained), **ranges(model))

@@ -1,5 +1,6 @@
 """RoBERTa in PyTorch with our heads, trained through low-rank updates."""
 
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,6 @@ from oracy.language.encoder.pieces import PAD
 from scripts.language.encoder.batches import FLAGS
 
 RANK = 80
-# Leaving the lowest layers as they are saves a quarter of the time.
-_FIXED_LAYERS = 2
 _HEAD_WIDTH = 64
 
 
@@ -83,7 +82,8 @@ class Tagger(nn.Module):
         self.embedded = _norm(weights, "embedded")
         count = sum(name.endswith("widen.bias") for name in weights)
         self.layers = nn.ModuleList(Layer(weights, f"layers.{n}") for n in range(count))
-        for module in (self.embedded, *self.layers[:_FIXED_LAYERS]):
+        # Leaving the lowest third as it is saves a quarter of the time.
+        for module in (self.embedded, *self.layers[: count // 3]):
             module.requires_grad_(False)
         self.sizes = (*edits, len(FLAGS), 1)
         self.head = nn.Linear(self.pieces.shape[1], sum(self.sizes))
@@ -101,6 +101,15 @@ class Tagger(nn.Module):
             for layer in self.layers:
                 x = layer(x, real, slots)
         return self.head(x[torch.searchsorted(slots, places)].float()).split(self.sizes, dim=1)
+
+    @torch.no_grad()
+    def merged(self) -> "Tagger":
+        """A copy that learns no more, and is quicker for having its updates in its weights."""
+        copy = deepcopy(self).requires_grad_(False)
+        for each in copy.modules():
+            if isinstance(each, Linear):
+                each.weight = (each.weight + each.up @ each.down).bfloat16()
+        return copy
 
     def trained(self) -> dict[str, torch.Tensor]:
         return {k: v.detach().clone() for k, v in self.named_parameters() if v.requires_grad}

@@ -27,6 +27,12 @@ from scripts.language.encoder.mistakes import Place, mistakes
 from scripts.language.encoder.network import rounded
 from scripts.language.interviews import Interview, Part
 
+# The encoder, and its teachers. They have the same pieces.
+_PUBLISHED = {
+    "encoder": (REPO, REVISION),
+    "base": ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"),
+    "large": ("FacebookAI/roberta-large", "722cf37b1afa9454edce342e7895e588b6ff1d59"),
+}
 _COMMON_WORDS, _ALIKE = 7000, 12
 _SWAPPED = ("", "NN", "NNS", "VB", "VBP", "VBZ", "VBD", "VBN", "VBG", "JJ", "RB")
 # Which of a form's tags the taggers' type of error implies.
@@ -238,11 +244,13 @@ def main() -> None:
     prepared["pieces"] = [*map(Splitter(rows), prepared["words"])]
     compact = json.dumps(prepared, separators=(",", ":")).encode()
     (options.work / "examples.json.gz").write_bytes(gzip.compress(compact, 4))
-    arrays = {}
-    for name, array in published(list(rows.values())):
-        # Rounded as at run time, so that the updates do not lean on the last bits.
-        arrays |= rounded(name, array) if array.ndim == 2 and name != "positions" else {name: array}
-    np.savez(options.work / "published.npz", **arrays)
+    for name, source in _PUBLISHED.items():
+        arrays = {}
+        for part, array in published(list(rows.values()), *source):
+            # Rounded as at run time, so that the updates do not lean on the last bits.
+            matrix = array.ndim == 2 and part != "positions"
+            arrays |= rounded(part, array) if matrix else {part: array}
+        np.savez(options.work / f"{name}.npz", **arrays)
 
 
 if __name__ == "__main__":

@@ -1,24 +1,25 @@
-"""Train low-rank updates on what `prepare` wrote. It takes about 35 minutes on two cores.
+"""Train low-rank updates on what `prepare` wrote. It takes about two hours on two cores.
 
-Each stage is saved as `stage-N.npz`, and is not run again. No two runs give quite the same weights.
+Two larger networks learn the tags too, and teach the encoder its last stages. Each stage is saved
+as `NAME-N.npz`, and is not run again. No two runs give quite the same weights.
 """
 
 import argparse
 import gc
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch.nn import functional
 
-from oracy.language.encoder.network import LONGEST
-from scripts.language.encoder.batches import KEEP, TAUGHT, UNLABELLED, Examples
+from scripts.hearing import stages
+from scripts.language.encoder.batches import TAUGHT, Examples
 from scripts.language.encoder.network import Tagger, unrounded
+from scripts.language.encoder.teaching import label_learners, opinion
 
 # The shares of correct English, in which mistakes are made.
 CORRECT = {
@@ -35,7 +36,7 @@ BATCH_WORDS = 640
 # A level is learnt as its distance from 5, in twos.
 MIDDLE_LEVEL, LEVEL_STEP = 5, 2
 _FLAG_WEIGHT, _LEVEL_WEIGHT = 0.4, 0.16
-_LIKELY_RIGHT = 0.7
+_HELD_WEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,12 @@ class Stage:
     head_rate: float
     undone: float
     """How far the weights go back to where the stage began. The tags are soon learnt by heart."""
-    taught: bool = False
-    """The untagged learners are labelled by the network, as it is when the stage begins."""
+    taught: Mapping[str, float] | None = None
+    """The saved stages whose opinions label the untagged learners, and the share of each."""
+    held: str | None = None
+    """The saved stage whose flags and level are kept, since features rest on them."""
+    temperature: float = 1
+    """A higher one shows more of what the teachers think of the unlikely edits."""
 
     @property
     def mix(self) -> dict[str, float]:
@@ -67,39 +72,45 @@ STAGES = (
         3.5e-4,
         7e-4,
         0,
-        taught=True,
+        taught={"encoder-2": 1},
+    ),
+)
+TEACHERS = {
+    "base": STAGES[:2],
+    "large": (
+        Stage(85, {"tagged": 15}, 700, 4e-4, 1e-3, 0),
+        Stage(62, {"tagged": 38}, 1900, 3e-4, 2e-3, 0.2),
+    ),
+}
+_TAUGHT = Stage(
+    18,
+    {"learners": 56, "learners+": 20, "tagged": 3, "answers": 2, "answers+": 1},
+    3200,
+    3.5e-4,
+    7e-4,
+    0,
+    taught={"encoder-3": 0.3, "base-2": 0.25, "large-2": 0.45},
+    held="encoder-3",
+)
+LESSONS = (
+    _TAUGHT,
+    replace(
+        _TAUGHT,
+        correct=14,
+        others={"learners": 70, "learners+": 11, "tagged": 2, "answers": 3},
+        steps=6400,
+        temperature=1.5,
     ),
 )
 
 
-@torch.no_grad()
-def label_learners(model: Tagger, examples: Examples) -> torch.Tensor:
-    """Each word's edits and error, as probabilities. The words' labels then lead to these rows."""
-    samples, places = [], []
-    for passage in examples.sources["learners"]:
-        meant = [i for i, gone in enumerate(passage["abandoned"]) if not gone]
-        passage["labels"], passage["doubted"] = [(UNLABELLED,) * 3] * len(passage["words"]), set()
-        for run in np.array_split(meant, len(meant) // LONGEST + 1) if meant else ():
-            samples.append([(passage["words"][i],) for i in run])
-            places.append([(passage, int(i)) for i in run])
-    order = sorted(range(len(samples)), key=lambda n: len(samples[n]))
-    found = []
-    for start in range(0, len(order), 8):
-        batch = examples.batch([samples[n] for n in order[start : start + 8]])
-        insertions, changes, flags, _ = model(*map(torch.from_numpy, batch[:2]))
-        found.append(
-            torch.cat([insertions.softmax(1), changes.softmax(1), flags[:, :1].sigmoid()], 1).half()
-        )
-    table = torch.cat(found)
-    doubted = (table[:, model.sizes[0] + KEEP] < _LIKELY_RIGHT).tolist()
-    for row, (passage, i) in enumerate(place for n in order for place in places[n]):
-        passage["labels"][i] = (TAUGHT - row,) * 3
-        passage["doubted"].update([i] * doubted[row])
-    return table
+def loss_of(
+    outputs: Sequence[torch.Tensor], rows: torch.Tensor, table, held, heat: float
+) -> torch.Tensor:
+    """The mean over words, each of which counts for the labels that it has.
 
-
-def loss_of(outputs: tuple[torch.Tensor, ...], rows: torch.Tensor, table) -> torch.Tensor:
-    """The mean over words, each of which counts for the labels that it has."""
+    The flags and the level of `held`, if there is one, take the place of their labels.
+    """
     insertions, changes, flags, level = outputs
     loss = sum(
         functional.cross_entropy(
@@ -110,9 +121,17 @@ def loss_of(outputs: tuple[torch.Tensor, ...], rows: torch.Tensor, table) -> tor
     labels = rows[:, 3:-1].float()
     if (taught := rows[:, 1] <= TAUGHT).any():
         said = table[TAUGHT - rows[taught, 1]].float()
-        edits = torch.cat([insertions[taught].log_softmax(1), changes[taught].log_softmax(1)], 1)
-        loss -= (said[:, :-1] * edits).sum()
+        targets = said[:, :-1].split([insertions.shape[1], changes.shape[1]], 1)
+        for logits, target in zip((insertions, changes), targets, strict=True):
+            target = functional.normalize(target ** (1 / heat), 1)
+            loss += heat * functional.cross_entropy(logits[taught] / heat, target, reduction="sum")
         labels[taught, 0] = said[:, -1]
+    if held:
+        kept = functional.binary_cross_entropy_with_logits(
+            flags, held[2].sigmoid(), reduction="sum"
+        )
+        kept = _FLAG_WEIGHT * kept + _LEVEL_WEIGHT * (level - held[3]).square().sum() / 2
+        return (loss + _HELD_WEIGHT * kept) / len(rows)
     loss += _FLAG_WEIGHT * functional.binary_cross_entropy_with_logits(
         flags, labels.clamp(min=0), (labels >= 0).float(), reduction="sum"
     )
@@ -122,7 +141,9 @@ def loss_of(outputs: tuple[torch.Tensor, ...], rows: torch.Tensor, table) -> tor
     return loss / len(rows)
 
 
-def fit(model: Tagger, examples: Examples, stage: Stage, table, steps: int, seed: str) -> None:
+def fit(
+    model: Tagger, examples: Examples, stage: Stage, table, held, steps: int, seed: str
+) -> None:
     body = [v for k, v in model.named_parameters() if v.requires_grad and "head" not in k]
     groups = [{"params": body}, {"params": model.head.parameters()}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
@@ -131,7 +152,9 @@ def fit(model: Tagger, examples: Examples, stage: Stage, table, steps: int, seed
         for group, rate in zip(optimizer.param_groups, (stage.rate, stage.head_rate), strict=True):
             group["lr"] = rate * min(done / 0.06, (1 - done) / 0.94)
         pieces, places, rows = map(torch.from_numpy, batch)
-        loss = loss_of(model(pieces, places), rows, table)
+        loss = loss_of(
+            model(pieces, places), rows, table, held and held(pieces, places), stage.temperature
+        )
         loss.backward()
         torch.nn.utils.clip_grad_norm_([*body, *model.head.parameters()], 1.0)
         optimizer.step()
@@ -140,14 +163,21 @@ def fit(model: Tagger, examples: Examples, stage: Stage, table, steps: int, seed
             print(f"{seed}: step {step} of {steps}, loss {loss.item():.3f}", flush=True)
 
 
-def run(model: Tagger, examples: Examples, stage: Stage, name: str) -> None:
+def run(model: Tagger, examples: Examples, stage: Stage, name: str, table, held) -> None:
     """A process for each core, all changing the same weights. Threads would wait for each other."""
-    table = label_learners(model, examples) if stage.taught else None
     start, cores = model.trained(), os.cpu_count()
     workers = [
         get_context("fork").Process(
             target=fit,
-            args=(model, examples, stage, table, stage.steps // cores, f"{name}, core {core}"),
+            args=(
+                model,
+                examples,
+                stage,
+                table,
+                held,
+                stage.steps // cores,
+                f"{name}, core {core}",
+            ),
         )
         for core in range(cores)
     ]
@@ -161,6 +191,38 @@ def run(model: Tagger, examples: Examples, stage: Stage, name: str) -> None:
     model.load_state_dict(ended, strict=False)
 
 
+def train(work: Path, name: str, plan: Sequence[Stage], examples: Examples) -> None:
+    model = _network(work, name, examples)
+    for each in model.parameters():
+        each.share_memory_()
+    for number, stage in enumerate(plan, start=1):
+        path = work / f"{name}-{number}.npz"
+        if not path.exists():
+            table = None
+            if stage.taught:
+                table = sum(share * _said(work, by, examples) for by, share in stage.taught.items())
+                label_learners(examples, table)
+            held = stage.held and _saved(work, stage.held, examples)
+            run(model, examples, stage, path.stem, table, held)
+            model.save(path)
+        model.load_state_dict(unrounded(path), strict=False)
+
+
+def _network(work: Path, name: str, examples: Examples) -> Tagger:
+    return Tagger(work / f"{name}.npz", (len(examples.insertions), len(examples.changes)))
+
+
+def _saved(work: Path, stem: str, examples: Examples) -> Tagger:
+    model = _network(work, stem.partition("-")[0], examples)
+    model.load_state_dict(unrounded(work / f"{stem}.npz"), strict=False)
+    return model.merged()
+
+
+def _said(work: Path, stem: str, examples: Examples) -> torch.Tensor:
+    path = work / f"{stem}-opinion.pickle"
+    return stages.stage(path, lambda: opinion(_saved(work, stem, examples), examples))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="the folder that `prepare` wrote")
@@ -169,15 +231,8 @@ def main() -> None:
     torch.set_num_threads(1)
     examples = Examples(work / "examples.json.gz")
     gc.freeze()  # Or each worker would go through the examples again and again.
-    model = Tagger(work / "published.npz", (len(examples.insertions), len(examples.changes)))
-    for each in model.parameters():
-        each.share_memory_()
-    for number, stage in enumerate(STAGES, start=1):
-        path = work / f"stage-{number}.npz"
-        if not path.exists():
-            run(model, examples, stage, path.stem)
-            model.save(path)
-        model.load_state_dict(unrounded(path), strict=False)
+    for name, plan in (TEACHERS | {"encoder": STAGES + LESSONS}).items():
+        train(work, name, plan, examples)
 
 
 if __name__ == "__main__":

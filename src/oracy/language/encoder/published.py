@@ -22,9 +22,11 @@ _PARTS = {
 _FIRST_POSITION = 2
 
 
-def published(rows: Sequence[int]) -> Iterator[tuple[str, Weights]]:
+def published(
+    rows: Sequence[int], repo: str = REPO, revision: str = REVISION
+) -> Iterator[tuple[str, Weights]]:
     """Of the embeddings of pieces, only these rows."""
-    tensors = {k.removeprefix("roberta."): v for k, v in read_tensors(REPO, REVISION).items()}
+    tensors = {k.removeprefix("roberta."): v for k, v in read_tensors(repo, revision).items()}
     yield "pieces", tensors["embeddings.word_embeddings.weight"][list(rows)]
     positions = tensors["embeddings.position_embeddings.weight"][_FIRST_POSITION:]
     yield "positions", positions + tensors["embeddings.token_type_embeddings.weight"][0]
