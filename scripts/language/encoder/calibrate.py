@@ -161,11 +161,12 @@ def fit_hearing(data: Path, work: Path, analyses: Path) -> None:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("analyses", type=Path)
-    parser.add_argument("--only", choices=("hearing",), help="after new hearing weights")
+    parser.add_argument("--only", choices=("wording", "hearing"), help="keep the other fit")
     options = parser.parse_args()
-    if not options.only:
+    if options.only != "hearing":
         fit_wording(options.data)
-    fit_hearing(options.data, options.work, options.analyses)
+    if options.only != "wording":
+        fit_hearing(options.data, options.work, options.analyses)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-"""Train low-rank updates on what `prepare` wrote. It takes about two hours on two cores.
+"""Train low-rank updates on what `prepare` wrote. It takes about 150 minutes on two cores.
 
 Two larger networks learn the tags too, and teach the encoder its last stages. Each stage is saved
-as `NAME-N.npz`, and is not run again. No two runs give quite the same weights.
+as `NAME-N.npz`, and is not run again, so new examples need a new folder. No two runs give quite the
+same weights.
 """
 
 import argparse
@@ -105,7 +106,7 @@ LESSONS = (
 
 
 def loss_of(
-    outputs: Sequence[torch.Tensor], rows: torch.Tensor, table, held, heat: float
+    outputs: Sequence[torch.Tensor], rows: torch.Tensor, table, held, temperature: float
 ) -> torch.Tensor:
     """The mean over words, each of which counts for the labels that it has.
 
@@ -123,8 +124,9 @@ def loss_of(
         said = table[TAUGHT - rows[taught, 1]].float()
         targets = said[:, :-1].split([insertions.shape[1], changes.shape[1]], 1)
         for logits, target in zip((insertions, changes), targets, strict=True):
-            target = functional.normalize(target ** (1 / heat), 1)
-            loss += heat * functional.cross_entropy(logits[taught] / heat, target, reduction="sum")
+            target = functional.normalize(target ** (1 / temperature), 1)
+            softened = logits[taught] / temperature
+            loss += temperature * functional.cross_entropy(softened, target, reduction="sum")
         labels[taught, 0] = said[:, -1]
     if held:
         kept = functional.binary_cross_entropy_with_logits(
@@ -152,9 +154,8 @@ def fit(
         for group, rate in zip(optimizer.param_groups, (stage.rate, stage.head_rate), strict=True):
             group["lr"] = rate * min(done / 0.06, (1 - done) / 0.94)
         pieces, places, rows = map(torch.from_numpy, batch)
-        loss = loss_of(
-            model(pieces, places), rows, table, held and held(pieces, places), stage.temperature
-        )
+        kept = held and held(pieces, places)
+        loss = loss_of(model(pieces, places), rows, table, kept, stage.temperature)
         loss.backward()
         torch.nn.utils.clip_grad_norm_([*body, *model.head.parameters()], 1.0)
         optimizer.step()
@@ -166,19 +167,9 @@ def fit(
 def run(model: Tagger, examples: Examples, stage: Stage, name: str, table, held) -> None:
     """A process for each core, all changing the same weights. Threads would wait for each other."""
     start, cores = model.trained(), os.cpu_count()
+    share = (model, examples, stage, table, held, stage.steps // cores)
     workers = [
-        get_context("fork").Process(
-            target=fit,
-            args=(
-                model,
-                examples,
-                stage,
-                table,
-                held,
-                stage.steps // cores,
-                f"{name}, core {core}",
-            ),
-        )
+        get_context("fork").Process(target=fit, args=(*share, f"{name}, core {core}"))
         for core in range(cores)
     ]
     for worker in workers:
@@ -205,6 +196,7 @@ def train(work: Path, name: str, plan: Sequence[Stage], examples: Examples) -> N
             held = stage.held and _saved(work, stage.held, examples)
             run(model, examples, stage, path.stem, table, held)
             model.save(path)
+            _opinion_path(work, path.stem).unlink(missing_ok=True)
         model.load_state_dict(unrounded(path), strict=False)
 
 
@@ -219,8 +211,12 @@ def _saved(work: Path, stem: str, examples: Examples) -> Tagger:
 
 
 def _said(work: Path, stem: str, examples: Examples) -> torch.Tensor:
-    path = work / f"{stem}-opinion.pickle"
+    path = _opinion_path(work, stem)
     return stages.stage(path, lambda: opinion(_saved(work, stem, examples), examples))
+
+
+def _opinion_path(work: Path, stem: str) -> Path:
+    return work / f"{stem}-opinion.pickle"
 
 
 def main() -> None:
