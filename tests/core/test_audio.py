@@ -48,7 +48,9 @@ def encoded(
                     packet.pts = packet.dts = packet.pts + round(delay[1] / packet.time_base)
                 container.mux(packet)
         for second in range(SECONDS + 2 if picture else 0):
-            frame = av.VideoFrame(32, 32, "yuv420p")
+            # A new frame holds stray memory, which would move every later byte of the file.
+            pixels = np.random.default_rng(second).integers(256, size=(48, 32), dtype=np.uint8)
+            frame = av.VideoFrame.from_ndarray(pixels, format="yuv420p")
             frame.pts = second
             container.mux(picture.encode(frame))
     return output.content if live else output.getvalue()
