@@ -48,10 +48,6 @@ class Graph:
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         return self.ops(kind, 1, *inputs, **attributes)[0]
 
-    def normalize(self, x: str, width: int) -> str:
-        """Layer normalisation with no gain or shift: those are folded into what follows."""
-        return self.op("LayerNormalization", x, np.ones(width, np.float32))
-
     def linear(self, x: str, weight: Weights, bias: Weights, *, spiky: bool = False) -> str:
         """`x @ weight.T + bias`. A few rows of a `spiky` input dwarf the others."""
         if not self._quantized:

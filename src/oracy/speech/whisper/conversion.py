@@ -10,9 +10,12 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from oracy.core import blas
+from oracy.core.files import MODELS
 from oracy.core.graph import Graph, Weights
 from oracy.core.hub import download, read_tensors
+from oracy.speech.network import load_parameters
 
+ROUNDING = MODELS / "hearing" / "rounding.npz"
 # Whisper continues in the style of what came before, so this makes it keep fillers and repeats.
 _VERBATIM = " Uh, good morning. Um, please begin."
 _HEAD_WIDTH = 64
@@ -34,9 +37,9 @@ LOCAL_HEADS: LocalHeads = (
 def convert(size: str, revision: str, folder: Path, *, quantized: bool) -> None:
     repo = f"openai/whisper-{size}"
     published = read_tensors(repo, revision)
-    whisper = _Whisper({k.removeprefix("model."): v for k, v in published.items()})
+    local_heads, rounding = (LOCAL_HEADS, load_parameters(ROUNDING)) if size == "base" else ((), {})
+    whisper = _Whisper({k.removeprefix("model."): v for k, v in published.items()} | rounding)
     folder.mkdir()
-    local_heads = LOCAL_HEADS if size == "base" else ()
     whisper.write_encoder(Graph(quantized=quantized), folder / "encoder.onnx", local_heads)
     whisper.write_memory(Graph(quantized=quantized), folder / "memory.onnx")
     whisper.write_decoder(Graph(quantized=quantized, stepwise=True), folder / "decoder.onnx")
@@ -72,6 +75,7 @@ class _Whisper:
         self._weights = weights
         self._width = len(self["encoder.layer_norm.weight"])
         self._heads = self._width // _HEAD_WIDTH
+        self._ones = np.ones(self._width, np.float32)
 
     def __getitem__(self, name: str) -> Weights:
         return self._weights[name].astype(np.float32)
@@ -87,20 +91,17 @@ class _Whisper:
         table = self["encoder.embed_positions.weight"]
         x = graph.op("Add", x, graph.op("Gather", table, graph.input("positions", np.int64)))
         outputs = {}
-        normal = graph.normalize(x, self._width)
         for number, layer in enumerate(self._layers("encoder")):
             heads = {"full": list(range(self._heads))}
             if local_heads:
                 near = local_heads[number]
                 heads = {"local": [*near], "full": [h for h in heads["full"] if h not in near]}
-            x = graph.op("Add", x, self._self_attention(graph, normal, f"{layer}.self_attn", heads))
+            x = graph.op("Add", x, self._self_attention(graph, x, f"{layer}.self_attn", heads))
             x = self._feed_forward(graph, x, layer)
-            outputs[f"layer{number + 1}"] = normal = graph.normalize(x, self._width)
+            outputs[f"layer{number + 1}"] = graph.op("LayerNormalization", x, self._ones)
         graph.save(path, outputs)
 
-    def _self_attention(
-        self, graph: Graph, normal: str, name: str, heads: dict[str, list[int]]
-    ) -> str:
+    def _self_attention(self, graph: Graph, x: str, name: str, heads: dict[str, list[int]]) -> str:
         """`heads` are listed by their pattern, whose arrays are inputs."""
         rows = np.arange(self._width).reshape(self._heads, _HEAD_WIDTH)
         query, key, value = self._projections(name)
@@ -113,6 +114,7 @@ class _Whisper:
                 tuple(_widened(each[rows[own]], 0) for each in key),
                 tuple(each[rows[own].ravel()] for each in value),
             ]
+        normal = self._normalized(graph, x, f"{name}_layer_norm")
         projected = graph.linear(normal, *map(np.concatenate, zip(*parts, strict=True)))
         split = graph.ops("Split", len(parts), projected, [len(b) for _, b in parts], axis=1)
         mixed = [
@@ -125,7 +127,7 @@ class _Whisper:
 
     def write_memory(self, graph: Graph, path: Path) -> None:
         """The keys and values that the decoder reads at every step, in as few bytes as will do."""
-        states, outputs = graph.input("states"), {}
+        states, outputs = self._normalized(graph, graph.input("states"), "encoder.layer_norm"), {}
         for number, layer in enumerate(self._layers("decoder")):
             for part, order in (("k", [0, 2, 3, 1]), ("v", [0, 2, 1, 3])):
                 name = f"{layer}.encoder_attn.{part}_proj"
@@ -150,7 +152,7 @@ class _Whisper:
         for number, layer in enumerate(self._layers("decoder")):
             own = f"{layer}.self_attn"
             together = (np.concatenate(each) for each in zip(*self._projections(own), strict=True))
-            projected = graph.linear(graph.normalize(x, self._width), *together)
+            projected = graph.linear(self._normalized(graph, x, f"{own}_layer_norm"), *together)
             past = [graph.input(f"past_{part}{number}") for part in "kv"]
             mixed, outputs[f"present_k{number}"], outputs[f"present_v{number}"] = graph.ops(
                 "MultiHeadAttention",
@@ -177,7 +179,8 @@ class _Whisper:
         name = f"{layer}.encoder_attn"
         keys, values = (graph.input(f"{part}{number}", graph.narrow) for part in "kv")
         weight, shift = self._folded(f"{name}.q_proj", f"{name}_layer_norm")
-        query = graph.linear(graph.normalize(x, self._width), weight * _SCALE, shift * _SCALE)
+        normal = self._normalized(graph, x, f"{name}_layer_norm")
+        query = graph.linear(normal, weight * _SCALE, shift * _SCALE)
         query = self._by_head(graph, graph.op("Mul", query, graph.input(f"k_scale{number}")))
         scores = graph.product(graph.op("Transpose", query, perm=[0, 2, 1, 3]), keys)
         shares = graph.op("Softmax", graph.op("Add", scores, bias))
@@ -202,7 +205,7 @@ class _Whisper:
         return [self._folded(f"{attention}.{p}_proj", f"{attention}_layer_norm") for p in "qkv"]
 
     def _feed_forward(self, graph: Graph, x: str, layer: str) -> str:
-        normal = graph.normalize(x, self._width)
+        normal = self._normalized(graph, x, f"{layer}.final_layer_norm")
         wide = self._linear(graph, normal, f"{layer}.fc1", after=f"{layer}.final_layer_norm")
         narrow = self._linear(graph, graph.op("Gelu", wide), f"{layer}.fc2", spiky=True)
         return graph.op("Add", x, narrow)
@@ -218,9 +221,22 @@ class _Whisper:
         has_bias = f"{name}.bias" in self._weights
         bias = self[f"{name}.bias"] if has_bias else np.zeros(len(weight), np.float32)
         if after:
-            bias = bias + weight @ self[f"{after}.bias"]
-            weight = weight * self[f"{after}.weight"]
+            gain, (mean, size) = self[f"{after}.weight"], self._usual(after)
+            bias = bias + weight @ (self[f"{after}.bias"] + gain * mean)
+            weight = weight * (gain * size)
         return weight, bias
+
+    def _normalized(self, graph: Graph, x: str, name: str) -> str:
+        """A few channels dwarf the rest, and would leave them few of the eight bits.
+
+        So each is brought to a like range, and `_folded` undoes that.
+        """
+        mean, size = self._usual(name)
+        return graph.op("LayerNormalization", x, 1 / size, -mean / size)
+
+    def _usual(self, norm: str) -> tuple[Weights, Weights]:
+        mean = self._weights.get(f"{norm}.mean", 0 * self._ones)
+        return mean, self._weights.get(f"{norm}.size", self._ones)
 
 
 def _attended(graph: Graph, pattern: str, heads: int, queries: str, keys: str, values: str) -> str:

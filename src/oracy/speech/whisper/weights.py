@@ -11,7 +11,7 @@ REVISIONS = {
     "medium": "abdf7c39ab9d0397620ccaea8974cc764cd0953e",
     "large-v3-turbo": "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
 }
-_CONVERSION_VERSION = 5
+_CONVERSION_VERSION = 6
 
 
 def whisper_folder(size: str, *, quantized: bool) -> Path:
