@@ -16,7 +16,7 @@ _CONTRIB = "com.microsoft"
 _CONTRIB_OPS = frozenset({"DynamicQuantizeMatMul", "MatMulNBits", "MultiHeadAttention"})
 # Seven bits, because AVX2's 8-bit multiply overflows: with eight, results would differ by CPU.
 _LARGEST_WEIGHT = 63
-_BLOCK = 128
+_BLOCK, _MIDDLE_BYTE = 128, 128
 _SMALLEST_EXTERNAL = 1024
 
 
@@ -80,10 +80,26 @@ class Graph:
             x = self.op("QuantizeLinear", x, np.float32(1), np.int8(0))
         return x, scale, mean
 
-    def product(self, x: str, narrow: str) -> str:
+    def product(self, x: str, narrow: str, offset: str | None = None) -> str:
+        """`x @ narrow`. Each row of `x` fills the 8 bits, and without an `offset` is not negative.
+
+        A row is four times as fast if the kernel is given no zero point and no scale. So those
+        are applied here.
+        """
         if not self._quantized:
             return self.op("MatMul", x, narrow)
-        return self.op("DynamicQuantizeMatMul", x, narrow, np.float32(1))
+        zero = _MIDDLE_BYTE if offset else 0
+        peak = self.op("ReduceMax", self.op("Abs", x) if offset else x, [-1])
+        step = self.op("Div", peak, np.float32(255 - zero))
+        small = self.op("QuantizeLinear", self.op("Div", x, step), np.float32(1), np.uint8(zero))
+        total = self._integer_product(small, narrow)
+        return self.op("Mul", self.op("Sub", total, offset) if offset else total, step)
+
+    def offset(self, narrow: str, rows: int) -> str:
+        """What `product` takes away, since it stores a zero of `x` as the middle byte."""
+        if not self._quantized:
+            return self.op("MatMul", np.zeros((1, rows), np.float32), narrow)
+        return self._integer_product(np.full((1, rows), _MIDDLE_BYTE, np.uint8), narrow)
 
     def save(self, path: Path, outputs: Mapping[str, str], narrow: Collection[str] = ()) -> None:
         self._write_weights(path.with_suffix(".weights"))
@@ -94,6 +110,9 @@ class Graph:
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
         path.write_bytes(model.SerializeToString())
+
+    def _integer_product(self, x: Any, narrow: str) -> str:
+        return self.op("Cast", self.op("MatMulInteger", x, narrow), to=onnx.TensorProto.FLOAT)
 
     def _blockwise(self, x: str, weight: Weights, bits: int, *more: Any) -> str:
         """Each block of a row has its own scale, in the weights and in the input."""

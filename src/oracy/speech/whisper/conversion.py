@@ -139,6 +139,7 @@ class _Whisper:
                     perm=order,
                 )
                 outputs[f"{part}_scale{number}"] = graph.op("Unsqueeze", scale, [0])
+            outputs[f"k_offset{number}"] = graph.offset(outputs[f"k{number}"], _HEAD_WIDTH)
             # The keys' mean adds the same to every position's score, and so changes nothing.
             outputs[f"v_mean{number}"] = graph.op("Unsqueeze", mean, [0])
         graph.save(path, outputs, narrow=[name for name in outputs if "_" not in name])
@@ -182,11 +183,11 @@ class _Whisper:
         normal = self._normalized(graph, x, f"{name}_layer_norm")
         query = graph.linear(normal, weight * _SCALE, shift * _SCALE)
         query = self._by_head(graph, graph.op("Mul", query, graph.input(f"k_scale{number}")))
-        scores = graph.product(graph.op("Transpose", query, perm=[0, 2, 1, 3]), keys)
+        query = graph.op("Transpose", query, perm=[0, 2, 1, 3])
+        scores = graph.product(query, keys, graph.input(f"k_offset{number}"))
         shares = graph.op("Softmax", graph.op("Add", scores, bias))
-        # Each head fills the 8-bit range. Shares that round to 0 then get the mean value.
-        peak = graph.op("ReduceMax", shares, [-1])
-        mixed = graph.op("Mul", graph.product(graph.op("Div", shares, peak), values), peak)
+        # Shares that round to 0 get the mean value.
+        mixed = graph.product(shares, values)
         mixed = graph.op(
             "Reshape", graph.op("Transpose", mixed, perm=[0, 2, 1, 3]), [0, -1, self._width]
         )

@@ -22,7 +22,6 @@ _TOKENS_PER_SECOND = 9
 _LOOP_REPEATS = 6
 _LONGEST_LOOP = 12
 _HEAD_WIDTH = 64
-_TILE = 16
 _LIKELY_NATS, _MOST_LIKELY = 8.0, 32
 
 _Arrays = dict[str, Any]
@@ -98,10 +97,9 @@ class Decoder:
         ]
 
     def _remembered(self, encodings: Sequence[Encoding]) -> _Arrays:
-        # The 8-bit kernels are twice as fast on whole tiles. What fills them has no weight.
-        length = math.ceil(max(len(each.bias) for each in encodings) / _TILE) * _TILE
-        parts = []
+        length, parts = max(len(each.bias) for each in encodings), []
         for encoding in encodings:
+            # What fills out the shorter windows has no weight.
             filling = (0, length - len(encoding.bias))
             states = np.pad(encoding.layers[-1], (filling, (0, 0)), "edge")
             bias = np.pad(encoding.bias, filling, constant_values=-1e4)
