@@ -3,8 +3,8 @@ import pytest
 
 from oracy.core.audio import RATE, read_audio
 from oracy.speech.signal.windows import LONGEST
-from oracy.speech.whisper import encoder
-from oracy.speech.whisper.attention import PATTERNS, full, local
+from oracy.speech.whisper import attention
+from oracy.speech.whisper.attention import local
 from oracy.speech.whisper.encoder import sparse_positions
 from oracy.speech.whisper.model import Whisper
 
@@ -19,10 +19,9 @@ def read_by_each(pattern):
 
 
 @pytest.mark.parametrize("frames", LENGTHS)
-@pytest.mark.parametrize("name", PATTERNS)
-def test_each_position_gets_its_own_result_from_keys_that_stand_for_all_1500(name, frames):
+def test_each_position_gets_its_own_result_from_keys_that_stand_for_all_1500(frames):
     positions, weights = sparse_positions(frames)
-    pattern = PATTERNS[name](frames, weights)
+    pattern = local(frames, weights)
     assert pattern.queries.ravel()[: len(positions)].tolist() == list(range(len(positions)))
     read = read_by_each(pattern)
     np.testing.assert_array_equal(read.sum(axis=1), 1500)
@@ -46,6 +45,6 @@ def test_a_sample_of_the_keys_gives_nearly_the_states_that_all_would(samples, mo
     speech = read_audio(samples / "fluent" / "fluent-1.opus")[: 20 * RATE]
     encode = Whisper("base").encode
     sampled = encode(speech).layers[-1]
-    monkeypatch.setattr(encoder, "PATTERNS", dict.fromkeys(PATTERNS, full))
+    monkeypatch.setattr(attention, "_SHORT", LONGEST)
     whole = encode(speech).layers[-1]
     assert 0 < np.linalg.norm(sampled - whole) / np.linalg.norm(whole) < 0.15

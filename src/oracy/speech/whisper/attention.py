@@ -1,4 +1,4 @@
-"""Which keys each of the encoder's heads reads. A sample stands for those that matter little.
+"""Which keys the encoder's local heads read. A sample stands for those that matter little.
 
 Attention costs the square of a window's length. But half of the heads listen mostly to their
 neighbours, and need not read every distant key.
@@ -27,16 +27,11 @@ class Pattern(NamedTuple):
     """For each block, a row of the keys that it reads."""
 
 
-def full(frames: int, weights: Floats) -> Pattern:
-    every = np.arange(len(weights))
-    return Pattern(every[None], every, weights, every[None])
-
-
 def local(frames: int, weights: Floats) -> Pattern:
     """A block reads all that is near it, a sample of the other frames, and all of the padding."""
-    if frames <= _SHORT:
-        return full(frames, weights)
     every, span, sampled = np.arange(len(weights)), _BLOCK + 2 * _REACH, frames - frames % _STEP
+    if frames <= _SHORT:
+        return Pattern(every[None], every, weights, every[None])
     queries = np.pad(every, (0, -len(every) % _BLOCK), "edge").reshape(-1, _BLOCK)
     keys = []
     for number, start in enumerate((queries[:, 0] - _REACH).clip(0, sampled - span)):
@@ -46,6 +41,3 @@ def local(frames: int, weights: Floats) -> Pattern:
         keys.append(np.r_[start : start + span, every[sampled:], len(every) + far])
     weights = np.r_[weights, weights[:sampled] * _STEP]
     return Pattern(queries, np.r_[every, every[:sampled]], weights, np.array(keys))
-
-
-PATTERNS = {"full": full, "local": local}

@@ -92,17 +92,15 @@ class _Whisper:
         x = graph.op("Add", x, graph.op("Gather", table, graph.input("positions", np.int64)))
         outputs = {}
         for number, layer in enumerate(self._layers("encoder")):
-            heads = {"full": list(range(self._heads))}
-            if local_heads:
-                near = local_heads[number]
-                heads = {"local": [*near], "full": [h for h in heads["full"] if h not in near]}
-            x = graph.op("Add", x, self._self_attention(graph, x, f"{layer}.self_attn", heads))
+            near = local_heads[number] if local_heads else ()
+            x = graph.op("Add", x, self._self_attention(graph, x, f"{layer}.self_attn", near))
             x = self._feed_forward(graph, x, layer)
             outputs[f"layer{number + 1}"] = graph.op("LayerNormalization", x, self._ones)
         graph.save(path, outputs)
 
-    def _self_attention(self, graph: Graph, x: str, name: str, heads: dict[str, list[int]]) -> str:
-        """`heads` are listed by their pattern, whose arrays are inputs."""
+    def _self_attention(self, graph: Graph, x: str, name: str, near: Sequence[int]) -> str:
+        far = [head for head in range(self._heads) if head not in near]
+        heads = {attend: own for attend, own in ((_local, [*near]), (_full, far)) if own}
         rows = np.arange(self._width).reshape(self._heads, _HEAD_WIDTH)
         query, key, value = self._projections(name)
         parts = []
@@ -118,8 +116,8 @@ class _Whisper:
         projected = graph.linear(normal, *map(np.concatenate, zip(*parts, strict=True)))
         split = graph.ops("Split", len(parts), projected, [len(b) for _, b in parts], axis=1)
         mixed = [
-            _attended(graph, pattern, len(own), *split[3 * n : 3 * n + 3])
-            for n, (pattern, own) in enumerate(heads.items())
+            attend(graph, len(own), *split[3 * n : 3 * n + 3])
+            for n, (attend, own) in enumerate(heads.items())
         ]
         weight, bias = self._folded(f"{name}.out_proj", None)
         columns = rows[[*chain(*heads.values())]].ravel()
@@ -240,25 +238,35 @@ class _Whisper:
         return mean, self._weights.get(f"{norm}.size", self._ones)
 
 
-def _attended(graph: Graph, pattern: str, heads: int, queries: str, keys: str, values: str) -> str:
+def _full(graph: Graph, heads: int, queries: str, keys: str, values: str) -> str:
+    keys = _weighted(graph, heads, keys, graph.input("weights"))
+    blocks = (graph.op("Unsqueeze", each, [0]) for each in (queries, keys, values))
+    return _attended(graph, heads, *blocks)
+
+
+def _local(graph: Graph, heads: int, queries: str, keys: str, values: str) -> str:
+    """The arrays of an `attention.Pattern` are inputs."""
+
     def picked(x: str, *steps: str) -> str:
         for step in steps:
-            x = graph.op("Gather", x, graph.input(f"{pattern}.{step}", np.int64))
+            x = graph.op("Gather", x, graph.input(f"local.{step}", np.int64))
         return x
 
-    bias = graph.op("Unsqueeze", graph.op("Log", graph.input(f"{pattern}.weights")), [1])
-    last = _widened(np.zeros((heads, _HEAD_WIDTH), np.float32), 1 / _SCALE)
-    keys = graph.op("Add", picked(keys, "sources"), graph.op("Mul", bias, last))
-    mixed = graph.op(
-        "MultiHeadAttention",
-        picked(queries, "queries"),
-        picked(keys, "keys"),
-        picked(values, "sources", "keys"),
-        num_heads=heads,
-        scale=_SCALE,
-    )
-    mixed = graph.op("Reshape", mixed, [-1, heads * _HEAD_WIDTH])
+    keys = _weighted(graph, heads, picked(keys, "sources"), graph.input("local.weights"))
+    blocks = picked(queries, "queries"), picked(keys, "keys"), picked(values, "sources", "keys")
+    mixed = _attended(graph, heads, *blocks)
     return graph.op("Slice", mixed, [0], graph.op("Shape", queries, end=1))
+
+
+def _weighted(graph: Graph, heads: int, keys: str, weights: str) -> str:
+    bias = graph.op("Unsqueeze", graph.op("Log", weights), [1])
+    last = _widened(np.zeros((heads, _HEAD_WIDTH), np.float32), 1 / _SCALE)
+    return graph.op("Add", keys, graph.op("Mul", bias, last))
+
+
+def _attended(graph: Graph, heads: int, *blocks: str) -> str:
+    mixed = graph.op("MultiHeadAttention", *blocks, num_heads=heads, scale=_SCALE)
+    return graph.op("Reshape", mixed, [-1, heads * _HEAD_WIDTH])
 
 
 def _widened(by_head: Weights, value: float) -> Weights:

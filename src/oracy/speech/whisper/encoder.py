@@ -11,7 +11,7 @@ from oracy.core.runtime import session
 from oracy.speech.network import Floats, Indices
 from oracy.speech.signal.loudness import HOP
 from oracy.speech.signal.spectra import power_spectra
-from oracy.speech.whisper.attention import PATTERNS
+from oracy.speech.whisper.attention import local
 
 _POSITIONS = 1500
 _FFT = 400
@@ -37,8 +37,7 @@ class Encoder:
     def __init__(self, folder: Path, *, cuda: bool = False) -> None:
         self._network = session(folder / "encoder.onnx", 1, cuda=cuda)
         self._filters = np.load(folder / "mel.npy")
-        inputs = {each.name for each in self._network.get_inputs()}
-        self._patterns = [name for name in PATTERNS if f"{name}.keys" in inputs]
+        self._has_local = any(each.name == "local.keys" for each in self._network.get_inputs())
 
     def __call__(self, samples: Samples) -> Encoding:
         frames = len(samples) // HOP
@@ -48,10 +47,11 @@ class Encoder:
             "mel": np.ascontiguousarray(mel.T[None]),
             "frames": np.minimum(positions, frames + _SETTLING - 1),
             "positions": positions,
+            "weights": weights,
         }
-        for name in self._patterns:
-            pattern = PATTERNS[name](frames, weights)
-            inputs |= {f"{name}.{part}": array for part, array in pattern._asdict().items()}
+        if self._has_local:
+            pattern = local(frames, weights)._asdict()
+            inputs |= {f"local.{part}": array for part, array in pattern.items()}
         layers = self._network.run(None, inputs)
         return Encoding(frames, mel[: 2 * frames].reshape(frames, -1), layers, np.log(weights))
 
