@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from oracy.core.audio import RATE, read_audio
-from oracy.core.graph import Graph
+from oracy.core.graph import _LARGEST_WEIGHT, Graph
 from oracy.core.runtime import session
 from oracy.speech.whisper import conversion
 from oracy.speech.whisper.decoder import Decoder
@@ -32,8 +32,10 @@ def test_a_faint_row_is_as_exact_as_a_loud_one_beside_it(tmp_path, signed, rows)
 
 @pytest.mark.parametrize("signed", [False, True])
 def test_the_largest_products_do_not_overflow(tmp_path, signed):
-    x, narrow = np.ones((1, 1, 64), np.float32), np.full((1, 64, 20), 63, np.int8)
-    np.testing.assert_allclose(product(tmp_path, x, narrow, signed=signed), 64 * 63, rtol=1e-6)
+    # AVX2 adds two products in 16 bits, which the processor at hand may not.
+    assert 2 * 255 * _LARGEST_WEIGHT < 2**15
+    x, narrow = np.ones((1, 1, 64), np.float32), np.full((1, 64, 20), _LARGEST_WEIGHT, np.int8)
+    np.testing.assert_allclose(product(tmp_path, x, narrow, signed=signed), x @ narrow, rtol=1e-6)
 
 
 @pytest.fixture(scope="module")
