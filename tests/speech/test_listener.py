@@ -81,10 +81,11 @@ def test_long_speech_loses_and_doubles_no_word(listener, answers):
 
 @pytest.mark.parametrize("seconds", [0.3, 1.0, 7.0])
 def test_a_pause_is_measured_on_the_sound(listener, sentence, described, seconds):
-    at = described().words[7].start
+    # Between two long words: a cut after "a" leaves too little of it to hear.
+    at = described().words[8].start
     analysis = listener.analyze(spliced(sentence, at, np.zeros(int(seconds * RATE))), id="")
     assert texts(analysis) == split_words(SENTENCE)
-    assert analysis.words[7].start - analysis.words[6].end == pytest.approx(seconds, abs=0.081)
+    assert analysis.words[8].start - analysis.words[7].end == pytest.approx(seconds, abs=0.081)
 
 
 def test_the_threads_of_numpy_change_nothing(listener, samples):

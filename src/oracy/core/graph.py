@@ -16,7 +16,8 @@ _CONTRIB = "com.microsoft"
 _CONTRIB_OPS = frozenset({"DynamicQuantizeMatMul", "MatMulNBits", "MultiHeadAttention"})
 # Seven bits, because AVX2's 8-bit multiply overflows: with eight, results would differ by CPU.
 _LARGEST_WEIGHT = 63
-_BLOCK, _MIDDLE_BYTE = 128, 128
+_BLOCK = 128
+_MIDDLE_BYTE = 128
 _SMALLEST_EXTERNAL = 1024
 
 
@@ -83,8 +84,8 @@ class Graph:
     def product(self, x: str, narrow: str, offset: str | None = None) -> str:
         """`x @ narrow`. Each row of `x` fills the 8 bits, and without an `offset` is not negative.
 
-        A row is four times as fast if the kernel is given no zero point and no scale. So those
-        are applied here.
+        A row is two to four times as fast if the kernel is given no zero point and no scale.
+        So those are applied here.
         """
         if not self._quantized:
             return self.op("MatMul", x, narrow)
